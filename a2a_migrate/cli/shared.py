@@ -1,0 +1,51 @@
+"""The options and the output habits that the commands share."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+from a2a_migrate.reports.wording import printable, shown
+
+if TYPE_CHECKING:
+    from a2a_migrate.findings import Problem
+    from a2a_migrate.project.settings import Settings
+
+Paths = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[PATH]...", help="Files and folders; the current folder by default.", readable=False),
+]
+Select = Annotated[
+    list[str] | None, typer.Option(metavar="RULE", help="Only these: a rule's code, code prefix, name or level.")
+]
+Ignore = Annotated[list[str] | None, typer.Option(metavar="RULE", help="Leave these rules out.")]
+Exclude = Annotated[
+    list[str] | None, typer.Option(metavar="PATTERN", help="Skip these files and folders, written as in .gitignore.")
+]
+
+
+def say(text: str, *, err: bool = False) -> None:
+    typer.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def fail(message: str) -> NoReturn:
+    say(f"{typer.style('error:', fg='red', bold=True)} {printable(message)}", err=True)
+    raise typer.Exit(2)
+
+
+def report_problems(problems: Iterable["Problem"]) -> None:
+    for problem in problems:
+        message = printable(f"{shown(problem.path)}: {problem.message}")
+        say(f"{typer.style('error:', fg='red', bold=True)} {message}", err=True)
+
+
+def settings_from(paths: Paths, select: Select, ignore: Ignore, exclude: Exclude) -> "Settings":
+    from a2a_migrate.project.selection import UsageError
+    from a2a_migrate.project.settings import load_settings
+
+    try:
+        return load_settings(paths or (), select or (), ignore or (), exclude or ())
+    except UsageError as error:
+        fail(str(error))

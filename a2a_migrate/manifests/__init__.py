@@ -1,0 +1,1 @@
+"""Finds and raises the `a2a-sdk` requirement in dependency files."""

@@ -1,0 +1,1 @@
+"""A project on disk: which files a run reads, what it plans for them, and how it writes."""

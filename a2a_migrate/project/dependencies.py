@@ -1,0 +1,95 @@
+"""Joins the dependency files of a run to the code that each of them serves."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from a2a_migrate.document import Document, Unreadable
+from a2a_migrate.findings import Options, Outcome, Problem
+from a2a_migrate.manifests.formats import is_manifest
+from a2a_migrate.manifests.locks import is_lock_name
+from a2a_migrate.manifests.review import Usage, review, tracked_imports
+from a2a_migrate.project.walk import work_tree
+
+
+class Code:
+    """The Python of a run, and what its rules made of it."""
+
+    def __init__(self, sources: Mapping[Path, bytes], outcome: Outcome) -> None:
+        self._sources = sources
+        self._sdk_imports = outcome.imports
+        self._old = {finding.path for finding in outcome.findings if finding.level == "fix"}
+        self._users = [path for path, data in sources.items() if path in self._old or b"a2a" in data]
+        self._usages: dict[Path, Usage] = {}
+
+    def served_by(self, manifest: Path) -> Usage:
+        """A script serves itself; a manifest, the nearest folder at or above it that has code which mentions A2A."""
+        if not (is_manifest(manifest) or is_lock_name(manifest.name)):
+            return self._usage(manifest)
+        scopes = (folder for folder in manifest.parents if any(_holds(folder, user) for user in self._users))
+        return self._usage(next(scopes, manifest))
+
+    def _usage(self, scope: Path) -> Usage:
+        if scope not in self._usages:
+            files = [data for path, data in self._sources.items() if _holds(scope, path)]
+            users = [self._sources[path].lower() for path in self._users if _holds(scope, path)]
+            self._usages[scope] = Usage(
+                is_old=any(_holds(scope, path) for path in self._old),
+                imports=frozenset(name for name in tracked_imports() if any(_imports(data, name) for data in files)),
+                sdk_imports=frozenset(name for name in self._sdk_imports if any(name.encode() in u for u in users)),
+            )
+        return self._usages[scope]
+
+
+def _holds(scope: Path, path: Path) -> bool:
+    return f"{path}{os.sep}".startswith(os.path.join(scope, ""))
+
+
+def _imports(source: bytes, package: str) -> bool:
+    name = package.encode()
+    return name in source and bool(re.search(rb"(?m)^[ \t]*(?:from|import)[ \t]+%b\b" % name, source))
+
+
+def check_manifest(document: Document, code: Code, options: Options, outcome: Outcome) -> None:
+    """Add the findings of one dependency file to `outcome`, and its edits on top of those already there."""
+    usage = code.served_by(document.path)
+    try:
+        fixes = [(finding, edits) for finding, edits in review(document, usage) if options.wanted(finding)]
+    except Unreadable as error:
+        if all(problem.path != document.path for problem in outcome.problems):
+            outcome.problems.append(Problem(document.path, str(error)))
+        return
+    outcome.findings += [finding for finding, _ in fixes]
+    if not options.rewrite or not any(edits for _, edits in fixes):
+        return
+    if rewritten := outcome.changes.get(document.path):
+        wanted = {finding.message for finding, _ in fixes}
+        document = Document(document.path, rewritten)
+        fixes = [(finding, edits) for finding, edits in review(document, usage) if finding.message in wanted]
+    outcome.changes[document.path] = document.edited(edit for _, edits in fixes for edit in edits)
+
+
+def manifests_above(roots: Sequence[Path]) -> Iterator[Path]:
+    """The dependency files of the project that `roots` are a part of."""
+    for start in dict.fromkeys(root.parent for root in roots):
+        top = work_tree(start) or Path.cwd()
+        for folder in (start, *start.parents):
+            with suppress(OSError):
+                found = [path for path in folder.iterdir() if is_manifest(path) or is_lock_name(path.name)]
+                yield from sorted(path for path in found if path.is_file())
+                if found or folder == top:
+                    break
+
+
+def check_outside(document: Document, code: Code, options: Options, outcome: Outcome) -> None:
+    """Report a dependency file that the run was not asked to edit."""
+    with suppress(Unreadable):
+        for finding, edits in review(document, code.served_by(document.path)):
+            if edits:
+                message = f"{finding.message}; this file is outside the given paths, so name it too or edit it"
+                finding = replace(finding, level="manual", message=message)
+            if options.wanted(finding):
+                outcome.findings.append(finding)
