@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from a2a_migrate.tables import ROOT, load_table
 
 Level = Literal["fix", "manual", "bridge"]
+LEVELS: tuple[Level, ...] = get_args(Level)
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Rule:
     level: Level  # The usual one: a `fix` rule reports the sites that it cannot rewrite as `manual`.
     why: str
     examples: tuple[Example, ...]
+
+    @property
+    def summary(self) -> str:
+        return self.why.partition(". ")[0].rstrip(".") + "."
 
 
 def _rule(area: str, entry: dict[str, Any]) -> Rule:

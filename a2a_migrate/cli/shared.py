@@ -11,16 +11,30 @@ from a2a_migrate.reports.wording import printable, shown
 
 if TYPE_CHECKING:
     from a2a_migrate.findings import Problem
+    from a2a_migrate.project.plan import Plan
     from a2a_migrate.project.settings import Settings
+
+
+def complete_rule(incomplete: str) -> list[str]:
+    from a2a_migrate.catalog import LEVELS, rules
+
+    words = [*LEVELS, *rules(), *(rule.code for rule in rules().values())]
+    return [word for word in words if word.startswith(incomplete)]
+
 
 Paths = Annotated[
     list[Path] | None,
     typer.Argument(metavar="[PATH]...", help="Files and folders; the current folder by default.", readable=False),
 ]
 Select = Annotated[
-    list[str] | None, typer.Option(metavar="RULE", help="Only these: a rule's code, code prefix, name or level.")
+    list[str] | None,
+    typer.Option(
+        metavar="RULE", help="Only these: a rule's code, code prefix, name or level.", autocompletion=complete_rule
+    ),
 ]
-Ignore = Annotated[list[str] | None, typer.Option(metavar="RULE", help="Leave these rules out.")]
+Ignore = Annotated[
+    list[str] | None, typer.Option(metavar="RULE", help="Leave these rules out.", autocompletion=complete_rule)
+]
 Exclude = Annotated[
     list[str] | None, typer.Option(metavar="PATTERN", help="Skip these files and folders, written as in .gitignore.")
 ]
@@ -39,6 +53,15 @@ def report_problems(problems: Iterable["Problem"]) -> None:
     for problem in problems:
         message = printable(f"{shown(problem.path)}: {problem.message}")
         say(f"{typer.style('error:', fg='red', bold=True)} {message}", err=True)
+
+
+def report_gaps(plan: "Plan") -> None:
+    """Name what a run did not or could not check."""
+    notes = [f"{shown(link)}: a link that leaves the given paths is not followed" for link in plan.links_out]
+    notes += [f"{shown(folder)}: an `apply` was interrupted here; run it again" for folder in plan.interrupted]
+    for note in notes:
+        say(f"{typer.style('note:', bold=True)} {printable(note)}", err=True)
+    report_problems(plan.problems)
 
 
 def settings_from(paths: Paths, select: Select, ignore: Ignore, exclude: Exclude) -> "Settings":

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from a2a_migrate.document import Document, Edit
 
-SDK_NAME = re.compile(r"(?<![\w.-])a2a[-_.]sdk(?![\w.-])", re.IGNORECASE)
+# A dot beside the name makes it another package, except in the dotted keys of TOML.
+SDK_NAME = re.compile(r"(?:(?<![\w.-])|(?<=dependencies\.))a2a[-_.]sdk(?![\w-]|\.(?!version))", re.IGNORECASE)
 
 # Splits a PEP 508 requirement so that all but its versions and extras can stay as typed.
 _REQUIREMENT = re.compile(

@@ -106,7 +106,7 @@ def _requirement_strings(tree: ast.Module) -> Iterator[tuple[ast.expr, bool]]:
                 if "require" in name or isinstance(node.value, ast.Call):
                     pending.append((node.value, True))
             case ast.Constant(value=str(text)):
-                if listed or re.match(r"\S+?\s*[\[<>=~]", text):
+                if listed or re.match(r"\s*[\w.-]+\s*(\[|[<>=~]=|<|\n\s*[\w.-]+\s*[\[<>=~\n])", text):
                     yield node, "\\n" not in repr(text) or node.lineno != node.end_lineno
             case ast.JoinedStr() | ast.BinOp(left=ast.Constant()):
                 if listed:

@@ -19,8 +19,9 @@ _CONSTRAINT_LISTS = re.compile(r"tool\.uv\.(\w+-)?constraint-dependencies")
 _VERSION_TABLES = re.compile(r"tool\.(poetry|pixi)\.(.+\.)?(\w+-)?dependencies|(dev-)?packages")
 _SOURCE_TABLE = "tool.uv.sources"
 
+_QUOTES = "\"'"
 _TAGGED = re.compile(r"a2a-sdk-at-(\d+)")
-_VALUE = re.compile(r"""(?P<key>[\w.-]+["']?[ \t]*=[ \t]*)(?P<value>"[^"\n]*"|'[^'\n]*'|\{[^{}]*\})""")
+_VALUE = re.compile(r"""\w+[-_.]?\w*["']?[ \t]*=[ \t]*(?P<value>"[^"\n]*"|'[^'\n]*'|\{[^{}]*\})""")
 _TABLE_BODY = re.compile(r"""[\w.-]+["']?[ \t]*\][^\n]*\n(?P<value>(?:(?![ \t]*\[).*\n?)*)""")
 
 
@@ -104,7 +105,7 @@ def _edits(document: Document, written: re.Match[str], change: Change) -> list[E
     lead = document.line_before(written.start())
     for name, versions in change.companions:
         if is_table_body:
-            header = f'{lead.rstrip(chr(34))}{name}]{document.newline}version = "{versions}"{document.newline * 2}'
+            header = f'{lead.rstrip(_QUOTES)}{name}]{document.newline}version = "{versions}"{document.newline * 2}'
             edits.append(Edit(written.start() - len(lead), written.start() - len(lead), header))
         else:
             line_end = end_of_line(document, end)

@@ -8,11 +8,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from a2a_migrate.document import Document, Unreadable
-from a2a_migrate.findings import Options, Outcome, Problem
+from a2a_migrate.findings import Finding, Options, Outcome
+from a2a_migrate.manifests.declaration import SDK_NAME
 from a2a_migrate.manifests.formats import is_manifest
 from a2a_migrate.manifests.locks import is_lock_name
 from a2a_migrate.manifests.review import Usage, review, tracked_imports
-from a2a_migrate.project.walk import work_tree
+from a2a_migrate.project.inventory import Inventory
+from a2a_migrate.project.settings import Settings
+
+_PARTIAL = "The a2a-sdk requirement was left alone, because --select or --ignore limits this run to some rules."
 
 
 class Code:
@@ -24,6 +28,9 @@ class Code:
         self._old = {finding.path for finding in outcome.findings if finding.level == "fix"}
         self._users = [path for path, data in sources.items() if path in self._old or b"a2a" in data]
         self._usages: dict[Path, Usage] = {}
+
+    def imports_sdk(self) -> bool:
+        return any(_imports(self._sources[path], "a2a") for path in self._users)
 
     def served_by(self, manifest: Path) -> Usage:
         """A script serves itself; a manifest, the nearest folder at or above it that has code which mentions A2A."""
@@ -53,43 +60,49 @@ def _imports(source: bytes, package: str) -> bool:
     return name in source and bool(re.search(rb"(?m)^[ \t]*(?:from|import)[ \t]+%b\b" % name, source))
 
 
-def check_manifest(document: Document, code: Code, options: Options, outcome: Outcome) -> None:
-    """Add the findings of one dependency file to `outcome`, and its edits on top of those already there."""
-    usage = code.served_by(document.path)
-    try:
-        fixes = [(finding, edits) for finding, edits in review(document, usage) if options.wanted(finding)]
-    except Unreadable as error:
-        if all(problem.path != document.path for problem in outcome.problems):
-            outcome.problems.append(Problem(document.path, str(error)))
+def check_dependencies(settings: Settings, files: Inventory, code: Code, options: Options, outcome: Outcome) -> None:
+    """Add to `outcome` what the dependency files need; with none among the files, what those above them need."""
+    for document in files.manifests:
+        with files.reporting(document.path):
+            _check(document, code.served_by(document.path), options, outcome, settings.partial)
+    if files.manifests or not code.imports_sdk():
         return
+    for path in _manifests_above(settings.paths):
+        with suppress(OSError, Unreadable):
+            document = Document(path, path.read_bytes())
+            if SDK_NAME.search(document.text):
+                outcome.findings += filter(options.wanted, _outside(files.keep(document), code.served_by(path)))
+
+
+def _check(document: Document, usage: Usage, options: Options, outcome: Outcome, partial: bool) -> None:
+    fixes = [(finding, edits) for finding, edits in review(document, usage) if options.wanted(finding)]
     outcome.findings += [finding for finding, _ in fixes]
     if not options.rewrite or not any(edits for _, edits in fixes):
         return
-    if rewritten := outcome.changes.get(document.path):
+    if partial:
+        outcome.notices += [_PARTIAL] * (_PARTIAL not in outcome.notices)
+        return
+    if rewritten := outcome.changes.get(document.path):  # A script, or setup.py: edit on top of its rewrite.
         wanted = {finding.message for finding, _ in fixes}
         document = Document(document.path, rewritten)
         fixes = [(finding, edits) for finding, edits in review(document, usage) if finding.message in wanted]
     outcome.changes[document.path] = document.edited(edit for _, edits in fixes for edit in edits)
 
 
-def manifests_above(roots: Sequence[Path]) -> Iterator[Path]:
+def _manifests_above(roots: Sequence[Path]) -> list[Path]:
     """The dependency files of the project that `roots` are a part of."""
-    for start in dict.fromkeys(root.parent for root in roots):
-        top = work_tree(start) or Path.cwd()
+    found: set[Path] = set()
+    for start in {root.parent for root in roots if not os.path.exists(root / ".git")}:
         for folder in (start, *start.parents):
             with suppress(OSError):
-                found = [path for path in folder.iterdir() if is_manifest(path) or is_lock_name(path.name)]
-                yield from sorted(path for path in found if path.is_file())
-                if found or folder == top:
+                here = {path for path in folder.iterdir() if is_manifest(path) or is_lock_name(path.name)}
+                found |= set(filter(Path.is_file, here))
+                if here or (folder / ".git").exists():
                     break
+    return sorted(path for path in found if path not in roots)
 
 
-def check_outside(document: Document, code: Code, options: Options, outcome: Outcome) -> None:
-    """Report a dependency file that the run was not asked to edit."""
-    with suppress(Unreadable):
-        for finding, edits in review(document, code.served_by(document.path)):
-            if edits:
-                message = f"{finding.message}; this file is outside the given paths, so name it too or edit it"
-                finding = replace(finding, level="manual", message=message)
-            if options.wanted(finding):
-                outcome.findings.append(finding)
+def _outside(document: Document, usage: Usage) -> Iterator[Finding]:
+    for finding, edits in review(document, usage):
+        message = f"{finding.message}; this file is outside the given paths, so name it too or edit it"
+        yield replace(finding, level="manual", message=message) if edits else finding

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import get_args
 
-from a2a_migrate.catalog import Level, rules
+from a2a_migrate.catalog import LEVELS, Level, rules
 from a2a_migrate.document import Document
 from a2a_migrate.findings import Finding
+from a2a_migrate.traces.fences import MARKDOWN_SUFFIXES, fences
 
 _COMMENT = re.compile(r"(?:#|//|<!--)\s*a2a-migrate:\s*ignore(?P<file>-file)?(?![\w-])(?:\s*\[(?P<rules>[^\]]*)\])?")
 _EVERY_RULE = ("A2A",)
@@ -22,7 +22,7 @@ def selectors(values: Iterable[str]) -> tuple[str, ...]:
     """Split comma-separated values, and refuse those that stand for no rule."""
     words = tuple(word for value in values for word in re.findall(r"[^\s,]+", value))
     for word in words:
-        if word.lower() not in get_args(Level) and not any(_names(word, r.code, r.name) for r in rules().values()):
+        if word.lower() not in LEVELS and not any(_names(word, r.code, r.name) for r in rules().values()):
             raise UsageError(unknown_rule(word))
     return words
 
@@ -30,7 +30,7 @@ def selectors(values: Iterable[str]) -> tuple[str, ...]:
 def unknown_rule(word: str) -> str:
     from difflib import get_close_matches
 
-    close = get_close_matches(word, [*rules(), *get_args(Level)], 1)
+    close = get_close_matches(word, [*rules(), *LEVELS], 1)
     hint = f"did you mean `{close[0]}`?" if close else "`a2a-migrate explain` lists them"
     return f"`{word}` is no rule code, code prefix, rule name or level; {hint}"
 
@@ -57,6 +57,10 @@ def suppressions(document: Document) -> dict[int, tuple[str, ...]]:
         if above or words:
             found[number] = above + words
         above = above + words if line.lstrip().startswith(("#", "//", "<!--")) else ()
+    if document.path.suffix in MARKDOWN_SUFFIXES:
+        for fence in fences(document):  # A comment above a block covers all of it.
+            for number in range(fence.first + 1, fence.last + 1) if fence.first in found else ():
+                found[number] = found.get(number, ()) + found[fence.first]
     return found
 
 
@@ -64,7 +68,7 @@ def suppressions(document: Document) -> dict[int, tuple[str, ...]]:
 class Selection:
     select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
-    suppressed: Mapping[Path, Mapping[int, tuple[str, ...]]] = field(default_factory=dict)
+    suppressed: dict[Path, Mapping[int, tuple[str, ...]]] = field(default_factory=dict)
 
     def __call__(self, finding: Finding) -> bool:
         comments = self.suppressed.get(finding.path, {})

@@ -42,7 +42,11 @@ def write_all(folder: Path, changes: Mapping[Path, bytes | None], originals: Map
             for path in changes:
                 with suppress(OSError):
                     _draft(path).unlink()
-    complete(folder)
+    try:
+        complete(folder)
+    except KeyboardInterrupt:  # Only renames are left, and stopping among them helps nobody.
+        complete(folder)
+        raise
 
 
 def complete(folder: Path) -> list[Path]:

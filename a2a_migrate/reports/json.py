@@ -2,9 +2,8 @@
 
 import json
 from collections import Counter
-from typing import get_args
 
-from a2a_migrate.catalog import Level
+from a2a_migrate.catalog import LEVELS
 from a2a_migrate.project.plan import Plan
 from a2a_migrate.reports.wording import shown
 
@@ -15,6 +14,6 @@ def render(plan: Plan) -> str:
         "version": 1,
         "findings": [vars(finding) | {"path": shown(finding.path)} for finding in plan.findings],
         "problems": [{"path": shown(problem.path), "message": problem.message} for problem in plan.problems],
-        "summary": {"files": plan.checked} | {level: levels[level] for level in get_args(Level)},
+        "summary": {"files": plan.checked} | {level: levels[level] for level in LEVELS},
     }
     return json.dumps(report, indent=2)

@@ -3,22 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import get_args
 
 from typer import style
 
-from a2a_migrate.catalog import Level
+from a2a_migrate.catalog import LEVELS, Level
 from a2a_migrate.document import Document
 from a2a_migrate.findings import Finding
 from a2a_migrate.project.plan import Plan
-from a2a_migrate.reports.wording import counted, printable, shown
+from a2a_migrate.reports.wording import COLOURS, MEANINGS, counted, printable, shown
 
-_COLOURS = {"fix": "green", "manual": "red", "bridge": "yellow"}
-_MEANINGS = {
-    "fix": "`a2a-migrate apply` rewrites these",
-    "manual": "a person must decide",
-    "bridge": "work on SDK 1.x but still speak 0.3; see `a2a-migrate apply --v1-only`",
-}
 _EXCERPT_WIDTH = 110
 
 
@@ -33,7 +26,7 @@ def render(plan: Plan) -> str:
         files = counted(len({finding.path for finding in plan.findings}), "file")
         lines.append(style(f"{counted(len(plan.findings), 'finding')} in {files} of {plan.checked:,}", bold=True))
         levels = Counter(finding.level for finding in plan.findings)
-        lines += [f"{levels[at]:6,}  {_label(at)}  {_MEANINGS[at]}" for at in get_args(Level) if levels[at]]
+        lines += [f"{levels[at]:6,}  {_label(at)}  {MEANINGS[at]}" for at in LEVELS if levels[at]]
     else:
         lines.append(f"No 0.3 usage found in {counted(plan.checked, 'file')}.")
     return "\n".join(lines)
@@ -41,7 +34,7 @@ def render(plan: Plan) -> str:
 
 def headline(finding: Finding) -> str:
     place = style(printable(f"{shown(finding.path)}:{finding.line}:{finding.column}:"), bold=True)
-    code, level = (style(text, fg=_COLOURS[finding.level]) for text in (finding.code, f"[{finding.level}]"))
+    code, level = (style(text, fg=COLOURS[finding.level]) for text in (finding.code, f"[{finding.level}]"))
     return f"{place} {code} {printable(finding.message)} {level}"
 
 
@@ -52,7 +45,7 @@ def by_rule(findings: Sequence[Finding]) -> Iterator[str]:
 
 
 def _label(level: Level) -> str:
-    return style(f"{level:6}", fg=_COLOURS[level])
+    return style(f"{level:6}", fg=COLOURS[level])
 
 
 def _excerpt(finding: Finding, source: list[str]) -> Iterator[str]:
@@ -65,4 +58,4 @@ def _excerpt(finding: Finding, source: list[str]) -> Iterator[str]:
     right = left + _EXCERPT_WIDTH
     marks = " " * (start - left) + "^" * max(1, min(end, right) - start)
     yield f"{style(f'{finding.line:6} |', dim=True)} {printable(line[left:right])}{'...' * (len(line) > right)}"
-    yield f"{style('       |', dim=True)} {style(marks, fg=_COLOURS[finding.level])}"
+    yield f"{style('       |', dim=True)} {style(marks, fg=COLOURS[finding.level])}"

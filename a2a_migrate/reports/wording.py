@@ -1,8 +1,15 @@
-"""How paths and numbers read in every report."""
+"""How levels, paths and numbers read in every report."""
 
 import os
 import re
 from pathlib import Path
+
+MEANINGS = {
+    "fix": "breaks or changes on SDK 1.x, and `apply` rewrites it",
+    "manual": "breaks or may change on SDK 1.x, and a person must decide",
+    "bridge": "works on SDK 1.x, but still speaks or stores 0.3",
+}
+COLOURS = {"fix": "green", "manual": "red", "bridge": "yellow"}
 
 
 def shown(path: Path) -> str:

@@ -1,9 +1,21 @@
+import os
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from a2a_migrate.cli.shared import Exclude, Ignore, Paths, Select, fail, report_problems, say, settings_from
-from a2a_migrate.reports.wording import counted, shown
+from a2a_migrate.cli.shared import (
+    Exclude,
+    Ignore,
+    Paths,
+    Select,
+    fail,
+    report_gaps,
+    report_problems,
+    say,
+    settings_from,
+)
+from a2a_migrate.reports.wording import counted, printable
 
 if TYPE_CHECKING:
     from a2a_migrate.project.plan import Plan
@@ -26,12 +38,14 @@ def command(
 
     settings = settings_from(paths, select, ignore, exclude)
     try:
-        if not dry_run and (finished := complete(settings.folder)):
-            say(f"Finished an interrupted run, which had {counted(len(finished), 'file')} to go.", err=True)
         plan = make_plan(settings, rewrite=True, v1_only=v1_only)
-        report_problems(plan.problems)
+        if plan.interrupted and not dry_run:
+            finished = [path for folder in plan.interrupted for path in complete(folder)]
+            say(f"Finished an interrupted run, which had {counted(len(finished), 'file')} to go.", err=True)
+            plan = make_plan(settings, rewrite=True, v1_only=v1_only)
+        report_gaps(plan)
         if dry_run:
-            _print_diff(plan)
+            _print_diff(plan, settings.folder)
         elif plan.changes:
             if not allow_dirty:
                 _refuse_uncommitted(plan)
@@ -46,11 +60,16 @@ def command(
     raise typer.Exit(2 if plan.problems else 1 if left else 0)
 
 
-def _print_diff(plan: "Plan") -> None:
+def _print_diff(plan: "Plan", folder: Path) -> None:
     from a2a_migrate.reports.diff import file_diff
 
+    # Git takes no path that leaves the folder it runs in.
+    inside = all(path.is_relative_to(Path.cwd()) for path in plan.changes)
+    base = Path.cwd() if inside else Path(os.path.commonpath([folder, *plan.changes]))
+    if not inside:
+        say(f"The paths in the diff start from {printable(str(base))}.", err=True)
     for path, content in sorted(plan.changes.items()):
-        typer.echo(b"".join(file_diff(shown(path), plan.originals.get(path), content)), nl=False)
+        typer.echo(b"".join(file_diff(path.relative_to(base).as_posix(), plan.originals.get(path), content)), nl=False)
 
 
 def _refuse_uncommitted(plan: "Plan") -> None:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from a2a_migrate.cli.shared import Exclude, Ignore, Paths, Select, report_problems, say, settings_from
+from a2a_migrate.cli.shared import Exclude, Ignore, Paths, Select, report_gaps, say, settings_from
 
 
 class Format(str, Enum):
@@ -12,6 +12,9 @@ class Format(str, Enum):
 
     TEXT = "text"
     JSON = "json"
+    SARIF = "sarif"
+    GITHUB = "github"
+    HTML = "html"
 
 
 def command(
@@ -24,7 +27,7 @@ def command(
     """List every use of A2A 0.3. Exits with 1 if there is any."""
     from a2a_migrate.project.plan import make_plan
 
-    plan = make_plan(settings_from(paths, select, ignore, exclude))
+    plan = make_plan(settings_from(paths, select, ignore, exclude), rewrite=report is Format.HTML)  # It shows each fix.
     say(import_module(f"a2a_migrate.reports.{report.value}").render(plan))
-    report_problems(plan.problems)
+    report_gaps(plan)
     raise typer.Exit(2 if plan.problems else 1 if plan.findings else 0)

@@ -1,0 +1,1 @@
+"""Python inside notebooks and Markdown, handed to the Python rules as modules of its own."""

@@ -1,0 +1,1 @@
+"""Finds 0.3 in files that are not Python."""
