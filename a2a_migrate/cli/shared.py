@@ -24,7 +24,7 @@ def complete_rule(incomplete: str) -> list[str]:
 
 Paths = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="[PATH]...", help="Files and folders; the current folder by default.", readable=False),
+    typer.Argument(metavar="PATH", help="Files and folders; the current folder by default.", readable=False),
 ]
 Select = Annotated[
     list[str] | None,
@@ -44,15 +44,18 @@ def say(text: str, *, err: bool = False) -> None:
     typer.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
 
 
-def fail(message: str) -> NoReturn:
+def say_error(message: str) -> None:
     say(f"{typer.style('error:', fg='red', bold=True)} {printable(message)}", err=True)
+
+
+def fail(message: str) -> NoReturn:
+    say_error(message)
     raise typer.Exit(2)
 
 
 def report_problems(problems: Iterable["Problem"]) -> None:
     for problem in problems:
-        message = printable(f"{shown(problem.path)}: {problem.message}")
-        say(f"{typer.style('error:', fg='red', bold=True)} {message}", err=True)
+        say_error(f"{shown(problem.path)}: {problem.message}")
 
 
 def report_gaps(plan: "Plan") -> None:

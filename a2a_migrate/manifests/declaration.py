@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from a2a_migrate.document import Document, Edit
+from a2a_migrate.tables import load_table
 
 # A dot beside the name makes it another package, except in the dotted keys of TOML.
 SDK_NAME = re.compile(r"(?:(?<![\w.-])|(?<=dependencies\.))a2a[-_.]sdk(?![\w-]|\.(?!version))", re.IGNORECASE)
@@ -14,6 +15,10 @@ _REQUIREMENT = re.compile(
     r"(?P<name>[\w.-]+)(?P<extras>[ \t]*\[[^\]\n]*\])?(?P<gap>[ \t]*)(?P<versions>[^;]*?)(?P<marker>[ \t]*;.*)?",
     re.DOTALL,
 )
+
+
+def new_versions() -> str:
+    return ">={floor},<{ceiling}".format_map(load_table("rules/dependencies"))
 
 
 @dataclass(frozen=True)

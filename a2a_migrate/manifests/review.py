@@ -4,19 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from packaging.specifiers import SpecifierSet
-from packaging.version import Version
-
 from a2a_migrate.document import Document, Edit
 from a2a_migrate.findings import Finding
-from a2a_migrate.manifests.declaration import Change, Declaration
+from a2a_migrate.manifests.declaration import Change, Declaration, new_versions
 from a2a_migrate.manifests.formats import declarations
 from a2a_migrate.manifests.locks import is_lock, locked_versions, relock_command
 from a2a_migrate.tables import load_table
 
 _FACTS = load_table("rules/dependencies")
-_FLOOR = Version(_FACTS["floor"])
-_RANGE = f">={_FLOOR},<{_FACTS['ceiling']}"
 
 
 @dataclass(frozen=True)
@@ -38,7 +33,9 @@ def review(document: Document, usage: Usage) -> Iterator[tuple[Finding, list[Edi
     if is_lock(document):
         for start, end, version in locked_versions(document):
             if _is_too_low(version, usage):
-                message = f"locks a2a-sdk {version}; once the requirement is {_RANGE}, run {relock_command(document)}"
+                message = (
+                    f"locks a2a-sdk {version}; once the requirement is {new_versions()}, run {relock_command(document)}"
+                )
                 yield document.finding("stale-lock-file", start, end, message), []
         return
     found = declarations(document)
@@ -55,16 +52,16 @@ def _raised(
     too_low = _is_too_low(entry.versions, usage)
     if too_low is None:
         if usage.is_old or re.search(r"(?<![\d.])0\.[123](?!\d)", entry.versions):
-            message = f"a2a-sdk is not declared by a plain version range here; make it install {_RANGE}"
+            message = f"a2a-sdk is not declared by a plain version range here; make it install {new_versions()}"
             yield document.finding("sdk-requirement", entry.start, entry.end, message, "manual"), []
         return
     installs = (too_low or usage.is_old) and not entry.constraint
     change = Change(
-        _RANGE if too_low else None,
+        new_versions() if too_low else None,
         _missing_extras(document, entry, siblings, usage) if installs else (),
         _missing_packages(document, usage) if installs else (),
     )
-    needs = [f"a2a-sdk{_RANGE}"] * too_low + [f"the `[{extra}]` extra of a2a-sdk" for extra in change.extras]
+    needs = [f"a2a-sdk{new_versions()}"] * too_low + [f"the `[{extra}]` extra of a2a-sdk" for extra in change.extras]
     needs += [f"a requirement for {name}" for name, _ in change.companions]
     if needs:
         message = f"a2a-sdk is declared as `{entry.versions or '*'}`; the project needs {' and '.join(needs)}"
@@ -76,6 +73,9 @@ def _raised(
 
 def _is_too_low(versions: str, usage: Usage) -> bool | None:
     """None if `versions` is no range. An early 1.x release is good enough for code that was written for it."""
+    from packaging.specifiers import SpecifierSet  # Slow to import, and only a mention of the SDK needs it.
+    from packaging.version import Version
+
     # Poetry's `^1.2` and `~1.2` have the same floor as `>=1.2`; a bare version is exact.
     standard = re.sub(r"^(?=\d)", "==", re.sub(r"\^|~(?!=)", ">=", versions.strip().removeprefix("*")))
     try:
@@ -85,7 +85,7 @@ def _is_too_low(versions: str, usage: Usage) -> bool | None:
         return None
     if not floors:
         return usage.is_old or any(Version(bound.version) <= Version("1") for bound in allowed if "<" in bound.operator)
-    return max(floors).major == 0 or (usage.is_old and max(floors) < _FLOOR)
+    return max(floors).major == 0 or (usage.is_old and max(floors) < Version(_FACTS["floor"]))
 
 
 def _declares(document: Document, package: str) -> bool:

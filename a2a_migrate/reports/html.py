@@ -90,7 +90,9 @@ def _file(plan: Plan, path: Path, findings: list[Finding]) -> str:
             rows += [_row("ins", "+", line) for line in new[new_start:new_end] if tag != "equal"]
         blocks.append((hunk[0][1] + 1, _block(inside, rows)))
     for line, found in groupby(waiting, lambda finding: finding.line):
-        blocks.append((line, _block([*found], [_row("span", line, text) for text in old[line - 1 : line]])))
+        here = [*found]
+        excerpt = old[line - 1 : min(here[0].end_line, line + 2 * _CONTEXT)]
+        blocks.append((line, _block(here, [_row("span", number, text) for number, text in enumerate(excerpt, line)])))
     counts = Counter(finding.level for finding in findings)
     tags = "".join(f"<span class='tag {level}'>{counts[level]:,} {level}</span>" for level in LEVELS if counts[level])
     summary = f"<code>{escape(shown(path))}</code>{tags or '<span class=tag>changed by apply</span>'}"

@@ -25,12 +25,13 @@ def faults(payload: Payload) -> Iterator[Fault]:
         for invented in invented_wrappers().keys() & value.keys():
             message = f"no version has `{invented}`; 1.0 calls it `{invented_wrappers()[invented]}`"
             yield Fault(_HALF_MIGRATED, (invented,), message)
-    elif payload.type == "request" and not payload.is_old and isinstance(params := value.get("params"), dict):
+    elif payload.type == "request" and value.get("method") in schema.methods():
+        params = value.get("params")
         for name in load_table("rules/traces")["invented_paging"]:
-            if name in params and value["method"].startswith("List"):
+            if member(params, name) is not None and value["method"].startswith("List"):
                 message = f"no version has `{name}`; 1.0 pages with `pageSize` and `pageToken`"
                 yield Fault(_HALF_MIGRATED, ("params", name), message)
-        for inner in payloads(params.get("message")):
+        for inner in filter(lambda inner: inner.is_old, payloads(member(params, "message"))):
             message = f"`{value['method']}` is a 1.0 method, but its message is in the 0.3 form"
             yield Fault(_HALF_MIGRATED, ("params", "message", *inner.keys), message)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from a2a_migrate import schema
+from a2a_migrate.manifests.declaration import new_versions
 from a2a_migrate.tables import load_table
 from a2a_migrate.traces.shapes import invented_wrappers
 
@@ -121,8 +122,7 @@ def find_installs(text: str) -> Iterator[Hit]:
     """Every pin of the old Python SDK in a command or a setting."""
     if "a2a" not in text and "A2A" not in text:
         return
-    facts = load_table("rules/dependencies")
-    message = f"this installs the old a2a-sdk; make it `>={facts['floor']},<{facts['ceiling']}`, in quotes for a shell"
+    message = f"this installs the old a2a-sdk; make it `{new_versions()}`, in quotes for a shell"
     for match in _OLD_PYTHON_SDK.finditer(text):
         if not _in_comment(text, match.start()):
             yield Hit("install-command", *match.span(), message)

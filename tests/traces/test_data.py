@@ -1,0 +1,110 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.project.harness import Project
+
+MESSAGE = {"kind": "message", "messageId": "m1", "role": "user", "parts": [{"kind": "text", "text": "Hi"}]}
+TASK = {"kind": "task", "id": "t1", "contextId": "c1", "status": {"state": "completed"}, "history": [MESSAGE]}
+COMMON = {"name": "Ferry", "description": "Crossings", "version": "1", "capabilities": {}, "skills": []}
+CARD = COMMON | {"url": "https://ferry.example", "defaultInputModes": ["text"], "defaultOutputModes": ["text"]}
+INTERFACE = {"url": "https://ferry.example", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}
+
+_LINES = (Path(__file__).parents[2] / "corpus" / "wire-cases.jsonl").read_text("utf-8").split("\n")
+CASES = [case for case in map(json.loads, filter(None, _LINES)) if case["type"] in ("message", "task", "event", "card")]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_the_old_side_of_a_known_pair_is_found_and_the_new_one_is_not(tmp_path, case):
+    project = Project(tmp_path, {"old.json": case["v03"], "new.json": case["v1"]})
+    assert [path for path, _, name in project.found() if name in ("card-file", "payload-file")] == ["old.json"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "lines"),
+    [
+        ("a.json", f'{{"cases": [\n{json.dumps(TASK)},\n1,\n{{"sent":\n{json.dumps(MESSAGE)}}}]}}', [2, 5]),
+        ("a.json", f"\ufeff\r\n{json.dumps(TASK)}\r\n", [2]),
+        ("a.json", f"\n{json.dumps(TASK)}".encode("utf-16"), [2]),
+        ("a.yaml", f"# ☃\nx: !Ref y\n---\ncases:\n  - 1\n  - {json.dumps(MESSAGE)}\n", [6]),
+        ("a.yaml", f"kind: ConfigMap\ndata:\n  card.json: |\n    {json.dumps(CARD)}\n", [3]),
+        ("a.har", json.dumps({"status": 200, "text": f"data: {json.dumps(TASK)}\r\n\r\n"}, indent=1), [3]),
+        ("a.yaml", "{{- if .Values.on }}\ndefaultInputModes: []\nskills: []\npreferredTransport: {{ .X }}\n", [4]),
+    ],
+)
+def test_lines_of_embedded_payloads(tmp_path, name, text, lines):
+    assert [line for _, line, _ in Project(tmp_path, {name: text}).found()] == lines
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.jsonl", '{"note": 1}\n' + f"{json.dumps(TASK)}\n" * 1500), ("a.json", [TASK] * 1500)],
+    ids=["lines", "array"],
+)
+def test_an_archive_is_one_finding_with_a_count(tmp_path, name, text):
+    (finding,) = Project(tmp_path, {name: text}).findings()
+    assert (finding["line"], finding["level"]) == (2, "bridge")
+    assert finding["message"].startswith("1,500 payloads")
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"role": "user", "parts": [{"text": "Ask the agent"}]},
+        {"id": "m", "role": "user", "parts": [{"type": "text", "text": "Ask the agent"}]},
+        {"kind": "request", "parts": [{"part_kind": "text", "content": "Hi"}]},
+        {"apiVersion": "v1", "kind": "Task", "id": "x", "status": {"state": "completed"}, "taskId": "x"},
+        {"kind": "task", "title": "Buy milk", "status": "completed"},
+        {"kind": "message", "text": "Hi"},
+        {"jsonrpc": "2.0", "id": 1, "method": "tasks/get", "params": {"taskId": "t"}},
+        {"jsonrpc": "2.0", "id": 1, "result": {"taskId": "t", "status": "working", "kind": "task"}},
+        {"comment": {"summary": [{"kind": "text", "text": "Adds two numbers"}]}},
+        {"properties": {"name": {}, "url": {}, "skills": {"type": "array"}, "capabilities": {}}},
+    ],
+)
+def test_look_alikes(tmp_path, value):
+    assert Project(tmp_path, {"a.json": value}).found() == []
+
+
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [
+        (COMMON | {"supportedInterfaces": [INTERFACE | {"protocolVersion": ""}]}, "has no `protocolVersion`"),
+        (COMMON | {"supportedInterfaces": [{"url": "x", "protocolVersion": "1.0"}]}, "has no `protocolBinding`"),
+        (COMMON | {"supportedInterfaces": [INTERFACE | {"protocolBinding": "JSON+HTTP"}]}, "write `HTTP+JSON`"),
+        ({"jsonrpc": "2.0", "id": 1, "method": "ListTasks", "params": {"perPage": 5}}, "no version has `perPage`"),
+        ({"jsonrpc": "2.0", "id": 1, "method": "SendMessage", "params": {"message": MESSAGE}}, "is a 1.0 method"),
+    ],
+)
+def test_half_finished_migrations(tmp_path, value, words):
+    findings = Project(tmp_path, {"a.json": value}).findings("--select", "manual")
+    assert [words in finding["message"] for finding in findings] == [True]
+
+
+def alias_bomb(top):
+    levels = [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 30)]
+    return "\n".join(["a0: &a0 [x]", *levels, top])
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", "[" * 100_000 + json.dumps(TASK) + "]" * 100_000),
+        ("a.json", json.dumps(TASK)[:-9]),
+        ("a.json", f"[{json.dumps(TASK)}, {'9' * 5000}"),
+        ("a.yaml", "[" * 100_000 + json.dumps(TASK) + "]" * 100_000),
+        ("a.yaml", "kind: task\n\tstatus: ]"),
+        ("a.yaml", alias_bomb("kind: task\nid: t\nstatus: {state: working}\nhistory: *a29")),
+        ("a.yaml", alias_bomb("supportedInterfaces: [{protocolBinding: *a29}]\nname: x\nskills: []")),
+        ("a.yaml", "a: &a [*a]\nkind: task\nstatus: *a"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_bad_data_is_one_line(tmp_path, name, text):
+    project = Project(tmp_path, {name: text, "card.json": CARD})
+    result = project.run("scan")
+    assert result.exit_code == 2
+    assert result.stderr.startswith(f"error: {name}: ")
+    assert result.stderr.count("\n") == 1
+    assert "A2A901" in result.stdout
