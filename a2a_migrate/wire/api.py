@@ -4,11 +4,11 @@ from collections.abc import Callable
 from datetime import tzinfo
 from typing import Any, Literal, NamedTuple, get_args
 
-from a2a_migrate.wire import cards, shapes
+from a2a_migrate.wire import cards
 from a2a_migrate.wire.faults import Json, TranslationError
 from a2a_migrate.wire.run import FORM_BITS, KIND, REST, V1, Form, Note, Options, Unmapped, Version
 from a2a_migrate.wire.shapes import PayloadType
-from a2a_migrate.wire.translation import Subject, translate
+from a2a_migrate.wire.translation import Subject
 
 _POLICIES = get_args(Unmapped)
 
@@ -91,7 +91,10 @@ def _translate(
         raise ValueError(f"source must be one of {', '.join(FORM_BITS)}")
     if options.dialect not in (None, "kind", "rest") or options.rest_bytes not in (None, "once", "twice"):
         raise ValueError("dialect must be kind or rest, and rest_bytes once or twice")
-    result, notes = translate(payload, to, options, type, method)
+    try:
+        result, notes = Subject(payload, type, method).translate(to, options)
+    except RecursionError:
+        raise TranslationError("is nested too deeply") from None
     if on_note:
         for note in notes:
             on_note(note)
@@ -114,15 +117,13 @@ class Detection(NamedTuple):
 def detect(payload: Any) -> Detection:
     """Say what any JSON value is. It does not check the values, and never raises."""
     try:
-        shape = shapes.shape_of(payload)
-        if shape is None:
-            return Detection()
-        forms = Subject(payload, None, None).forms(Options())
+        subject = Subject(payload, None, None)
+        forms = subject.forms(Options())
     except (RecursionError, TranslationError):
         return Detection()
-    if shape.type == "card" and cards.is_hybrid(payload):
-        return Detection("1.0", shape.type, "hybrid", shape.certain)
+    if subject.type == "card" and cards.is_hybrid(payload):
+        return Detection("1.0", subject.type, "hybrid", subject.certain)
     form: Form | Literal["mixed"] = (
         "1.0" if forms & V1 else "0.3" if forms & KIND else "0.3-rest" if forms & REST else "mixed"
     )
-    return Detection("1.0" if form == "1.0" else "0.3", shape.type, form, shape.certain)
+    return Detection("1.0" if form == "1.0" else "0.3", subject.type, form, subject.certain)

@@ -4,7 +4,7 @@ from typing import Any
 
 from a2a_migrate import schema
 from a2a_migrate.wire import security
-from a2a_migrate.wire.faults import Json, Place, as_array, as_object, as_string, fault, inside, without
+from a2a_migrate.wire.faults import Json, Place, as_array, as_object, as_string, fault, inside, renamed, without
 from a2a_migrate.wire.run import Run, Walk, Weight
 from a2a_migrate.wire.scalars import boolean
 from a2a_migrate.wire.spellings import find_key
@@ -78,8 +78,8 @@ def _interfaces_up(card: Json, source: Json, at: Place, run: Run) -> Json:
             run.lose(inside(at, "additionalInterfaces"), original, why, Weight.SHAPE, [inside(at, "url")])
         if card.get("protocolVersion", _OLD_VERSION) != _OLD_VERSION:
             run.note(inside(at, "protocolVersion"), "1.0 has no place for the card's old protocol version", "dropped")
-    rest = without(card, "preferredTransport", "protocolVersion", "additionalInterfaces", *(["url"] if stated else []))
-    return {_INTERFACES if key == "url" else key: value for key, value in rest.items()} | {_INTERFACES: interfaces}
+    rest = without(card, "preferredTransport", "protocolVersion", "additionalInterfaces")
+    return renamed(rest, "url", _INTERFACES, interfaces)
 
 
 def card_down(source: Json, at: Place, run: Run, walk: Walk) -> Json:

@@ -75,8 +75,11 @@ EXTENSION = Home(
 )
 
 
-def settle(host: Json, at: Place, run: Run, home: Home, way_back: Callable[[Json], Json]) -> None:
-    """Restore what the translated object `host` brought along, and make it carry what was lost inside it."""
+def settle(host: Json, at: Place, run: Run, home: Home, way_back: Callable[[Json], Json]) -> bool:
+    """Restore what the translated object `host` brought along, and make it carry what was lost inside it.
+
+    Returns whether anything was restored.
+    """
     carried = home.read(host)
     entries = _open(carried, at, run) if run.options.restore else None
     losses = _claim(at, run)
@@ -91,6 +94,7 @@ def settle(host: Json, at: Place, run: Run, home: Home, way_back: Callable[[Json
         home.write(host, covered[0])
     for entry in due:
         _put(host, entry.at, jsontext.loads(entry.was) if len(entry.was) else ABSENT)
+    return bool(due)
 
 
 def _covered(entries: list[_Entry]) -> bytes:

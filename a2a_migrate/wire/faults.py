@@ -74,5 +74,10 @@ def as_string(value: object, at: Place) -> str:
     raise mistyped(at, "a string", value)
 
 
+def renamed(source: Json, old: str, new: str, value: Any) -> Json:
+    """`source` with a member replaced by another, in its place."""
+    return {new if key == old else key: item for key, item in source.items()} | {new: value}
+
+
 def without(source: Json, *keys: str) -> Json:
     return {key: value for key, value in source.items() if key not in keys}

@@ -6,13 +6,13 @@ from functools import cache
 from typing import Any
 
 from a2a_migrate import schema
-from a2a_migrate.wire.faults import Json, Place, as_array, as_object, fault, inside, quoted, without
+from a2a_migrate.wire.faults import Json, Place, as_object, fault, inside, quoted, without
 from a2a_migrate.wire.run import REST, Run, Walk, Weight
 from a2a_migrate.wire.scalars import base64_text, is_standard_base64
 from a2a_migrate.wire.spellings import spellings
 
 # How the Python, JavaScript and Go SDKs mark data that they had to wrap as {"value": ...} for 0.3.
-_WRAPPED = "data_part_compat"
+WRAPPED = "data_part_compat"
 _DATA_URI = re.compile(r"data:([^,]*);base64,")
 
 
@@ -36,37 +36,8 @@ def is_rest_data(part: Json) -> bool:
 
 def _is_wrapped(part: Json) -> bool:
     data = part["data"]
-    flagged = part.get("metadata", {}).get(_WRAPPED) is True
+    flagged = part.get("metadata", {}).get(WRAPPED) is True
     return flagged and isinstance(data, dict) and list(data) == ["value"] and not isinstance(data["value"], dict)
-
-
-def parts_up(parts: Any, at: Place, run: Run) -> list[Json]:
-    """Archives are mostly bare text and data parts, which need no walk."""
-    result: list[Json] = []
-    for part in parts if type(parts) is list else as_array(parts, at):
-        if type(part) is dict and (len(part) == 2 or (len(part) == 3 and part.get("metadata", 0) is None)):
-            kind = part.get("kind")
-            if (kind == "text" and type(part.get(kind)) is str) or (kind == "data" and type(part.get(kind)) is dict):
-                result.append({kind: part[kind]})
-                continue
-        index = len(result)
-        result.append(run.convert("Part", part, (at, index, index)))
-    return result
-
-
-def parts_down(parts: Any, at: Place, run: Run) -> list[Json]:
-    result: list[Json] = []
-    for part in parts if type(parts) is list else as_array(parts, at):
-        if type(part) is dict and len(part) == 1:
-            if type(text := part.get("text")) is str:
-                result.append({"kind": "text", "text": text})
-                continue
-            if type(data := part.get("data")) is dict and "data" not in data:
-                result.append({"kind": "data", "data": data})
-                continue
-        index = len(result)
-        result.append(run.convert("Part", part, (at, index, index)))
-    return result
 
 
 def part_up(source: Json, at: Place, run: Run, walk: Walk) -> Json:
@@ -93,7 +64,7 @@ def part_up(source: Json, at: Place, run: Run, walk: Walk) -> Json:
         run.lose(inside(at, "file", "uri"), result.pop("url"), "a 1.0 part has bytes or a URL, not both")
     if _content(source if kind is None else {}, result, at) == "data" and _is_wrapped(result):
         result["data"] = result["data"]["value"]
-        if metadata := without(result.pop("metadata"), _WRAPPED):
+        if metadata := without(result.pop("metadata"), WRAPPED):
             result["metadata"] = metadata
     return result
 
@@ -167,9 +138,9 @@ def _wrap_data(part: Json, at: Place, run: Run) -> None:
         run.lose(inside(at, "data"), part["data"], "0.3 would take this for wrapped data", Weight.SHAPE)
         run.lose(inside(at, "metadata"), metadata, "0.3 would take this for wrapped data", Weight.SHAPE)
     elif wraps:
-        if _WRAPPED in metadata:
-            run.lose(inside(at, "metadata"), metadata, f"0.3 needs `{_WRAPPED}` to mark wrapped data", Weight.SHAPE)
-        part.update(data={"value": part["data"]}, metadata=metadata | {_WRAPPED: True})
+        if WRAPPED in metadata:
+            run.lose(inside(at, "metadata"), metadata, f"0.3 needs `{WRAPPED}` to mark wrapped data", Weight.SHAPE)
+        part.update(data={"value": part["data"]}, metadata=metadata | {WRAPPED: True})
 
 
 def nest(walked: Json) -> Json:

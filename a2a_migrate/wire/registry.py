@@ -37,17 +37,17 @@ _WRAPPERS: dict[str, tuple[Convert, Convert]] = {
 }
 
 
-def _converters(to: Version, **more: Reshape) -> Converters:
+def converters(to: Version, shortcuts: bool = True, **more: Reshape) -> Converters:
     side = 0 if to == "1.0" else 1
     reshapes = {name: reshape for name, pair in _RESHAPES.items() if (reshape := pair[side])}
-    converters = Converters(to, reshapes | more, {"Part": (parts.parts_up, parts.parts_down)[side]})
-    converters.update({name: pair[side] for name, pair in _WRAPPERS.items()})
-    return converters
+    built = Converters(to, reshapes | more, shortcuts)
+    built.update({name: pair[side] for name, pair in _WRAPPERS.items()})
+    return built
 
 
-_UP = _converters("1.0")
+_UP = converters("1.0")
 # By the dialect of the 0.3 output, then by the target version
 CONVERTERS: dict[str, dict[Version, Converters]] = {
-    "kind": {"1.0": _UP, "0.3": _converters("0.3")},
-    "rest": {"1.0": _UP, "0.3": _converters("0.3", Message=rest.message_down)},
+    "kind": {"1.0": _UP, "0.3": converters("0.3")},
+    "rest": {"1.0": _UP, "0.3": converters("0.3", shortcuts=False, Message=rest.message_down)},
 }

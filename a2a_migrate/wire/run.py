@@ -44,8 +44,12 @@ class Note(NamedTuple):
     action: Literal["carried", "dropped", "notice"]
     message: str
 
+    @property
+    def summary(self) -> str:
+        return self.message if self.action == "notice" else f"{self.message} ({self.action})"
+
     def __str__(self) -> str:
-        return f"{self.path}: {self.message}" + ("" if self.action == "notice" else f" ({self.action})")
+        return f"{self.path}: {self.summary}"
 
 
 class Weight(Enum):
@@ -101,12 +105,14 @@ class Run:
         result: Json = self.converters[self.to][name](value, at, self)
         return result
 
+    def trial(self, to: Version, forms: int) -> "Run":
+        trial = Run(self.converters, to, Options(restore=False), lambda: forms, quiet=True)
+        trial.in_request = self.in_request
+        return trial
+
     def way_back(self) -> "Run":
-        """A trial run that reads this one's output."""
-        to: Version = "0.3" if self.to == "1.0" else "1.0"
-        back = Run(self.converters, to, Options(restore=False), lambda: V1 if to == "0.3" else KIND, quiet=True)
-        back.in_request = self.in_request
-        return back
+        """A trial that reads this run's output."""
+        return self.trial("0.3", V1) if self.to == "1.0" else self.trial("1.0", KIND)
 
     def note(self, at: Place, message: str, action: Literal["carried", "dropped", "notice"] = "notice") -> None:
         self.notes.append(Note(json_path(at), action, message))

@@ -43,16 +43,20 @@ def is_standard_base64(data: bytes) -> bool:
     return padding in (b"", b"=", b"==") and len(data) % 4 == 0 and data.endswith(padding)
 
 
-def base64_text(value: Any, at: Place, run: Run) -> str:
+def standard_base64(text: str) -> str | None:
     """Standard, padded base64, from any of the alphabets, paddings and line lengths in use."""
-    data = as_string(value, at).encode("ascii", "replace")
+    data = text.encode("ascii", "replace")
     if is_standard_base64(data):
-        return str(value)
+        return text
     data = data.translate(_TO_STANDARD, b" \t\r\n").rstrip(b"=")
     data += b"=" * (-len(data) % 4)
-    if not is_standard_base64(data):
+    return data.decode() if is_standard_base64(data) else None
+
+
+def base64_text(value: Any, at: Place, run: Run) -> str:
+    if (text := standard_base64(as_string(value, at))) is None:
         raise fault(at, "is not base64")
-    return data.decode()
+    return text
 
 
 def utc_timestamp(text: str) -> str | None:

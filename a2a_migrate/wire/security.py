@@ -5,7 +5,7 @@ from math import prod
 from typing import Any
 
 from a2a_migrate import schema
-from a2a_migrate.wire.faults import Json, Place, as_array, as_object, as_string, fault, inside, quoted, without
+from a2a_migrate.wire.faults import Json, Place, as_array, as_object, as_string, fault, inside, quoted, renamed, without
 from a2a_migrate.wire.run import Run, Walk, Weight
 from a2a_migrate.wire.spellings import find_key, spellings
 
@@ -104,13 +104,13 @@ def requirements_up(source: Json, at: Place, run: Run, walk: Walk) -> Json:
     """For a card or a skill. A hybrid has both lists, which say the same."""
     result, place = walk(source, at, run), inside(at, "security")
     if "security" in result:
-        listed = as_array(result.pop("security"), place)
+        listed = as_array(result["security"], place)
         converted = [run.convert("SecurityRequirement", item, inside(place, i)) for i, item in enumerate(listed)]
         if not result.get("securityRequirements"):
-            result["securityRequirements"] = converted
-        elif _meaning(converted) != _meaning(result["securityRequirements"]):
+            return renamed(result, "security", "securityRequirements", converted)
+        if _meaning(converted) != _meaning(result["securityRequirements"]):
             run.lose(place, listed, "differs from `securityRequirements`, which was kept")
-    return result
+    return without(result, "security")
 
 
 def _meaning(requirements: list[Json]) -> list[Json]:
@@ -120,8 +120,9 @@ def _meaning(requirements: list[Json]) -> list[Json]:
 def requirements_down(source: Json, at: Place, run: Run, walk: Walk) -> Json:
     result, place = walk(source, at, run), inside(at, "securityRequirements")
     if "securityRequirements" in result:
-        listed = as_array(result.pop("securityRequirements"), place)
-        result["security"] = [_requirement_down(item, inside(place, index), run) for index, item in enumerate(listed)]
+        listed = as_array(result["securityRequirements"], place)
+        converted = [_requirement_down(item, inside(place, index), run) for index, item in enumerate(listed)]
+        return renamed(result, "securityRequirements", "security", converted)
     return result
 
 

@@ -14,24 +14,13 @@ from a2a_migrate.wire.spellings import markers, spellings
 NOT_A2A = "is not an A2A payload that can be recognised; if it is one, name its type"
 
 
-def translate(
-    payload: Any, to: Version, options: Options, type: PayloadType | None = None, method: str | None = None
-) -> tuple[Json, list[Note]]:
-    """Return the payload in the version `to`, and the notes. One that is there already is returned itself."""
-    try:
-        subject = Subject(as_object(payload, None), type, method)
-        return subject.up(options) if to == "1.0" else subject.down(options)
-    except RecursionError:
-        raise TranslationError("is nested too deeply") from None
-
-
 class Subject:
     """A payload, with what it is."""
 
-    __slots__ = ("guessed", "method", "payload", "type")
+    __slots__ = ("certain", "guessed", "method", "payload", "type")
 
-    def __init__(self, payload: Json, type: PayloadType | None, method: str | None) -> None:
-        self.payload, self.guessed = payload, type is None
+    def __init__(self, payload: Any, type: PayloadType | None, method: str | None) -> None:
+        self.payload, self.guessed, self.certain = as_object(payload, None), type is None, True
         self.method = None if method is None else rpc.find_method(method)
         if method is not None and self.method is None:
             raise fault(None, f"{quoted(method)} is not an A2A method")
@@ -39,7 +28,7 @@ class Subject:
             shape = shapes.shape_of(payload) or (shapes.Shape("response") if method and "jsonrpc" in payload else None)
             if shape is None:
                 raise fault(None, NOT_A2A)
-            type, self.method = shape.type, self.method or shape.method
+            type, self.certain, self.method = shape.type, shape.certain, self.method or shape.method
         elif type not in shapes.TYPES:
             raise ValueError(f"type must be one of {', '.join(shapes.TYPES)}")
         elif type == "error" and "jsonrpc" in payload:
@@ -76,7 +65,11 @@ class Subject:
             return _update_forms(self.payload)
         return possible_forms(self.payload, self.type, self.method, wanted)
 
-    def up(self, options: Options) -> tuple[Json, list[Note]]:
+    def translate(self, to: Version, options: Options) -> tuple[Json, list[Note]]:
+        """The payload in the version `to`, and the notes. One that is there already is returned itself."""
+        return self._up(options) if to == "1.0" else self._down(options)
+
+    def _up(self, options: Options) -> tuple[Json, list[Note]]:
         forms = KIND if self.payload.get("kind") and not options.source else self.forms(options, V1)
         if options.hybrid and self._card(self.payload) is not None:
             return self._hybrid(options)
@@ -85,7 +78,7 @@ class Subject:
         result, run = self._run("1.0", options)
         return result, run.notes
 
-    def down(self, options: Options) -> tuple[Json, list[Note]]:
+    def _down(self, options: Options) -> tuple[Json, list[Note]]:
         wanted = {None: V03, "kind": KIND, "rest": REST}[options.dialect]
         if wanted == REST and self.type in ("request", "response") and rpc.has_envelope(self.payload):
             raise fault(None, "the REST form has no JSON-RPC envelope")

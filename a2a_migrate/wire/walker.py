@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from a2a_migrate import schema
-from a2a_migrate.wire import carry, scalars
+from a2a_migrate.wire import carry, plain, scalars
 from a2a_migrate.wire.faults import Json, Place, TranslationError, as_array, as_object, as_string, fault, inside, quoted
 from a2a_migrate.wire.run import ABSENT, KIND, V1, Convert, Reshape, Run, Version, Walk
 from a2a_migrate.wire.spellings import discriminator, groups, markers, spellings
@@ -54,16 +54,20 @@ class Converters(dict[str, Convert]):
     `Reshape` to take. What it does not take is lost.
     """
 
-    def __init__(self, to: Version, reshapes: Mapping[str, Reshape], arrays: Mapping[str, Convert]) -> None:
+    def __init__(self, to: Version, reshapes: Mapping[str, Reshape], shortcuts: bool = True) -> None:
         super().__init__()
-        self.to, self.up, self.reshapes, self.arrays = to, to == "1.0", reshapes, arrays
+        self.to, self.up, self.reshapes, self.shortcuts = to, to == "1.0", reshapes, shortcuts
 
     def __missing__(self, name: str) -> Convert:
+        convert = self._converter(name)
+        return self.setdefault(name, plain.with_shortcut(name, self.to, convert) if self.shortcuts else convert)
+
+    def _converter(self, name: str) -> Convert:
         entry, reshape = schema.objects()[name], self.reshapes.get(name)
         home = carry.EXTENSION if name == "AgentCard" else carry.METADATA if "metadata" in entry.fields else None
         strays = list(entry.removed) if self.up else [key for key, field in entry.fields.items() if field.v03 is None]
         if not (reshape or strays):
-            return self.setdefault(name, self._walk(name, settles=home is not None))
+            return self._walk(name, settles=home is not None)
         walk = self._walk(name, settles=False)
 
         def convert(source: Any, at: Place, run: Run) -> Json:
@@ -75,18 +79,16 @@ class Converters(dict[str, Convert]):
                 _settle(name, result, at, run, home)
             return result
 
-        return self.setdefault(name, convert)
+        return convert
 
     def _field_converter(self, field: schema.Field) -> Convert:
         if field.type not in schema.objects():
-            plain = field.type == "string" and not (field.repeated or field.map)
-            if plain and not (self.up or field.required or field.has_presence):
+            text = field.type == "string" and not (field.repeated or field.map)
+            if text and not (self.up or field.required or field.has_presence):
                 return _unless_empty
             convert = scalars.converter(field.type, self.to)
         elif not self.up and (field.v03 is None or field.reshaped):
             return _as_it_is
-        elif field.repeated and field.type in self.arrays:
-            return self.arrays[field.type]
         else:
             convert = self[field.type]
         return _each(convert) if field.repeated else _by_key(convert) if field.map else convert
@@ -233,4 +235,6 @@ def _settle(name: str, host: Json, at: Place, run: Run, home: carry.Home) -> Non
         except TranslationError:
             return {}
 
-    carry.settle(host, at, run, home, way_back)
+    if carry.settle(host, at, run, home, way_back):
+        # Anyone can write a carry, so what came out of it is checked like any other input.
+        run.trial("1.0", KIND if run.to == "0.3" else V1).convert(name, host, at)
