@@ -6,26 +6,18 @@ text_suffixes: [.js, .jsx, .mjs, .cjs, .ts, .tsx, .mts, .cts, .vue, .svelte, .ht
   .toml, .ini, .conf, .tf, .gradle, .kts, .csproj, .props, .mk, .dockerfile]
 text_names: '(Dockerfile|Containerfile)(\..+)?|(GNU)?[Mm]akefile|[Jj]ustfile|Procfile|Jenkinsfile|Caddyfile|go\.mod|pom\.xml|yarn\.lock|bun\.lock'
 
-# A data file is parsed only if it has every word of one of these lists, or a 0.3 `kind`.
+# A data file is parsed only if it matches every pattern of one of these lists.
 data_hints:
-  - [skills, capabilities, url]
-  - [skills, nputModes]
-  - [skills, supportedInterfaces]
-  - [parts, role, messageId]
-  - [parts, role, message_id]
-  - [parts, role, agent]
-  - [ROLE_, messageId]
-  - [state, status, contextId]
-  - [state, status, context_id]
-  - [state, status, parts]
-  - [state, status, taskId]
-  - [Update, artifact, taskId]
-  - [pushNotificationConfig]
-  - [push_notification_config]
-  - [method, params, message/s]
-  - [method, params, tasks/]
-  - [method, jsonrpc, getAuthenticated]
-  - [method, jsonrpc, ListTask]
+  - ['skills\W{0,4}:', 'url\W{0,4}:', 'capabilities\W{0,4}:|nput_?[mM]odes']
+  - ['supported_?[iI]nterfaces']
+  - ['kind\W{1,8}(text|file|data|task|message|status-update|artifact-update)\b']
+  - ['parts\W{0,4}:', 'role\W{1,8}agent\b']
+  - ['parts\W{0,4}:', 'artifact_?[iI]d']
+  - ['message_?[iI]d\W{0,4}:', 'role\W{1,8}(user|agent|ROLE_)']
+  - ['state\W{1,8}(submitted|working|completed|failed|cancel|rejected|input.req|auth.req|unknown|TASK_STATE)',
+     '(context|task|session)_?[iI]d']
+  - ['push_?[nN]otification_?[cC]onfig']
+  - ['method\W{1,8}(message/s|tasks/|agent/getAuth|ListTask)']
 
 # The Model Context Protocol has methods of these names too.
 shared_methods: [tasks/get, tasks/cancel]

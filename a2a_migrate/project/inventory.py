@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from a2a_migrate.document import Document, Unreadable
-from a2a_migrate.findings import Finding, Problem
+from a2a_migrate.findings import Problem
 from a2a_migrate.manifests.declaration import SDK_NAME
 from a2a_migrate.manifests.formats import is_manifest
 from a2a_migrate.manifests.locks import is_lock_name
@@ -14,7 +14,7 @@ from a2a_migrate.project.embedded import markdown, notebook
 from a2a_migrate.project.embedded.module import Module
 from a2a_migrate.project.selection import Selection, suppressions
 from a2a_migrate.project.settings import Settings
-from a2a_migrate.traces.check import check, is_searched
+from a2a_migrate.traces.check import Checked, check, is_searched
 from a2a_migrate.traces.fences import MARKDOWN_SUFFIXES
 
 _SHEBANG = re.compile(rb"#!.*\b(?:(?P<python>python|uv run)|(?:ba|z|da)?sh\b|node\b)")
@@ -33,7 +33,7 @@ class Inventory:
         self.manifests: list[Document] = []
         self.modules: list[Module] = []  # From notebooks, and Markdown that was named.
         self.examples: list[Module] = []  # From other Markdown, which is never rewritten.
-        self.traces: list[Finding] = []
+        self.others: list[Checked] = []
 
     def add(self, path: Path) -> None:
         with self.reporting(path):
@@ -42,16 +42,13 @@ class Inventory:
             declares = is_manifest(path) or is_lock_name(path.name)
             if not (is_python or declares or shebang or path.suffix == ".ipynb" or is_searched(path)):
                 return
-            document = Document(path, path.read_bytes())
             self.checked += 1
-            if is_python:
-                self.python[path] = self.keep(document).data
-            if (declares or (is_python and b"# /// script" in document.data)) and SDK_NAME.search(document.text):
-                self.manifests.append(self.keep(document))
             if path.suffix == ".ipynb":
-                self._add_notebook(document)
-            elif not (is_python or declares):
-                self._add_other(document)
+                self._add_notebook(Document(path, path.read_bytes()))
+            elif is_python or declares:
+                self._add_code(Document(path, path.read_bytes()), is_python, declares)
+            else:
+                self._add_other(check(path))
 
     def keep(self, document: Document) -> Document:
         if document.path not in self.originals:
@@ -69,20 +66,29 @@ class Inventory:
         except Unreadable as error:
             self.problems.append(Problem(path, str(error)))
 
+    def _add_code(self, document: Document, is_python: bool, declares: bool) -> None:
+        if is_python:
+            self.python[document.path] = self.keep(document).data
+        if (declares or b"# /// script" in document.data) and SDK_NAME.search(document.text):
+            self.manifests.append(self.keep(document))
+
     def _add_notebook(self, document: Document) -> None:
         if not _MAY_USE_A2A.search(document.text):
             return
         cells = list(notebook.cells(self.keep(document)))
-        self.traces += notebook.installs(document, cells)
+        self.others.append(Checked(document, list(notebook.installs(document, cells))))
         for module in notebook.modules(document, cells):
             self.modules.append(self._with_comments(module))
             broken = [cell for cell in module.unparsed if _IMPORTS_SDK.search(cell.code)]
             self.problems += [Problem(document.path, f"{cell.label} is not valid Python") for cell in broken]
 
-    def _add_other(self, document: Document) -> None:
-        if found := check(document):
+    def _add_other(self, checked: Checked) -> None:
+        document = checked.document
+        if checked.findings:
             self.keep(document)
-            self.traces += found
+            self.others.append(checked)
+        if checked.fault:
+            self.problems.append(Problem(document.path, checked.fault))
         if document.path.suffix in MARKDOWN_SUFFIXES and _MAY_USE_A2A.search(document.text):
             modules = map(self._with_comments, markdown.modules(self.keep(document)))
             (self.modules if document.path in self._named else self.examples).extend(modules)

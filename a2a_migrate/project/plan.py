@@ -11,10 +11,10 @@ from a2a_migrate.document import Edit
 from a2a_migrate.findings import Finding, Options, Outcome
 from a2a_migrate.project.dependencies import Code, check_dependencies
 from a2a_migrate.project.inventory import Inventory
+from a2a_migrate.project.other_files import check_other_files
 from a2a_migrate.project.settings import Settings
 from a2a_migrate.project.walk import walk
 from a2a_migrate.project.writing import JOURNAL
-from a2a_migrate.traces.fences import MARKDOWN_SUFFIXES
 
 
 @dataclass
@@ -38,7 +38,8 @@ def make_plan(settings: Settings, *, rewrite: bool = False, v1_only: bool = Fals
     plan = Plan(**vars(outcome), originals=files.originals, checked=files.checked, links_out=listing.links_out)
     _put_back_snippets(files, plan)
     check_dependencies(settings, files, code, options, plan)
-    plan.findings += filter(files.wanted, _outside_the_program(files, v1_only))
+    check_other_files(files, options, plan)
+    plan.findings += filter(files.wanted, _in_examples(files))
 
     plan.findings.sort()
     plan.problems = sorted({*plan.problems, *listing.problems, *files.problems})
@@ -60,15 +61,7 @@ def _put_back_snippets(files: Inventory, plan: Plan) -> None:
                 plan.changes[module.document.path] = module.document.edited(edits[module.document.path])
 
 
-def _outside_the_program(files: Inventory, v1_only: bool) -> Iterator[Finding]:
-    """Findings in files that are not Python, and in the examples of Markdown."""
-    for finding in files.traces:
-        if finding.path.suffix in MARKDOWN_SUFFIXES:
-            yield replace(finding, level="bridge")
-        elif v1_only and finding.name in ("wire-string", "other-sdk"):  # That code is about to be refused.
-            yield replace(finding, level="manual")
-        else:
-            yield finding
+def _in_examples(files: Inventory) -> Iterator[Finding]:
     # A run of their own: old examples in a changelog are no evidence of the version that the code is written for.
     modules = {module.path: module for module in files.examples}
     examples = migrate({path: module.source for path, module in modules.items()}, Options()) if modules else Outcome()

@@ -1,6 +1,7 @@
 """The summary that `apply` ends with."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from typer import style
 
@@ -29,8 +30,17 @@ def _changes(plan: Plan, dry_run: bool) -> Iterator[str]:
 
 
 def _bridges(plan: Plan, v1_only: bool) -> Iterator[str]:
-    if plan.changes and not v1_only:
-        yield "Old peers and stored data still get 0.3. `scan` lists where, and `apply --v1-only` moves on to 1.0."
+    if not v1_only:
+        if plan.changes:
+            yield "Old peers and stored data still get 0.3. `scan` lists where, and `apply --v1-only` moves on to 1.0."
+        return
+    yield style("With these changes the project speaks 1.0 only: 0.3 peers are refused.", bold=True)
+    yield "Stored tasks must be 1.0 too: `a2a-migrate convert` converts archives, and `convert-db` a task database."
+    if remaining := [finding for finding in plan.findings if finding.level == "bridge"]:
+        yield from ("", "Still 0.3:")
+        for path, group in groupby(remaining, lambda finding: finding.path):
+            first, *others = group
+            yield printable(f"  {shown(path)}: {first.message}{f' (and {len(others):,} more)' * bool(others)}")
 
 
 def _left(findings: Sequence[Finding]) -> Iterator[str]:

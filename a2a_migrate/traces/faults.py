@@ -36,18 +36,12 @@ def faults(payload: Payload) -> Iterator[Fault]:
             yield Fault(_HALF_MIGRATED, ("params", "message", *inner.keys), message)
 
 
-def interfaces(card: dict[str, Any]) -> list[Any]:
-    listed = member(card, "supportedInterfaces")
-    return listed if isinstance(listed, list) else []
-
-
-def is_old_interface(interface: Any) -> bool:
-    return str(member(interface, "protocolVersion")).startswith("0.")
-
-
 def _interface_faults(card: dict[str, Any]) -> Iterator[Fault]:
-    for index, interface in enumerate(interfaces(card)):
+    interfaces = member(card, "supportedInterfaces")
+    for index, interface in enumerate(interfaces if isinstance(interfaces, list) else ()):
         keys = ("supportedInterfaces", index)
+        if str(member(interface, "protocolVersion")).startswith("0."):
+            yield Fault("old-interface-file", keys, "this card offers a 0.3 interface")
         for name, example in (("protocolBinding", "JSONRPC"), ("protocolVersion", "1.0")):
             if not member(interface, name):
                 yield Fault(_HALF_MIGRATED, keys, f"this interface has no `{name}`; add one, such as `{example}`")

@@ -2,9 +2,8 @@
   name: card-file
   level: bridge
   why: >
-    The file holds an agent card in the 0.3 form, or one that offers a 0.3 interface. A client of SDK 1.x reads such a
-    card and then speaks 0.3 to the agent. `apply --v1-only` converts a 0.3 card; its interfaces then say 1.0, which the
-    agent must speak.
+    The file holds an agent card in the 0.3 form. A client of SDK 1.x reads such a card and then speaks 0.3 to the agent.
+    `apply --v1-only` converts it; its interfaces then say 1.0, which the agent must speak.
   examples:
     - file: agent-card.yaml
       v1_only: true
@@ -20,6 +19,17 @@
         skills: []
       after: |
         name: Ferry
+        description: Books crossings
+        version: 2.0.0
+        supportedInterfaces:
+          - url: https://ferry.example/a2a
+            protocolBinding: JSONRPC
+            protocolVersion: '1.0'
+        capabilities:
+          streaming: true
+        defaultInputModes: [text/plain]
+        defaultOutputModes: [text/plain]
+        skills: []
     - file: plugin.json
       before: |
         {"name": "Ferry", "url": "https://ferry.example", "capabilities": ["search"], "skills": ["booking"]}
@@ -29,8 +39,7 @@
   level: bridge
   why: >
     The file holds 0.3 messages, tasks, events or calls, as records or inside another structure. A 1.0 parser rejects
-    them, or reads them with parts and states missing. `apply --v1-only` converts a fixture. An archive, which is a JSON
-    Lines file or one with more than 20 payloads, is one finding with a count, and is left for `a2a-migrate convert`.
+    them, or reads them with parts and states missing. `apply --v1-only` converts the file.
   examples:
     - file: message.json
       v1_only: true
@@ -38,11 +47,6 @@
         {"kind": "message", "messageId": "m1", "role": "user", "parts": [{"kind": "text", "text": "Hi"}]}
       after: |
         {"messageId": "m1", "role": "ROLE_USER", "parts": [{"text": "Hi"}]}
-    - file: tasks.jsonl
-      reported: true
-      before: |
-        {"kind": "task", "id": "t1", "contextId": "c1", "status": {"state": "completed"}}
-        {"kind": "task", "id": "t2", "contextId": "c1", "status": {"state": "working"}}
     - file: chat.json
       before: |
         [{"role": "user", "parts": [{"text": "Hi"}]}, {"kind": "Job", "status": {"state": "completed"}}]
@@ -143,3 +147,31 @@
       before: |
         {"name": "Ferry", "url": "https://ferry.example", "capabilities": {}, "skills": [], "defaultInputModes": [],
          "securitySchemes": {"login": {"type": "oauth2", "flows": {"password": {"tokenUrl": "/token", "scopes": {}}}}}}
+
+- code: A2A909
+  name: old-interface-file
+  level: bridge
+  why: >
+    A card in the 1.0 form still offers a 0.3 interface, so the agent must answer 0.3 calls there. The finding is
+    `manual` when the module that loads the card builds its routes without `enable_v0_3_compat`, and under
+    `apply --v1-only`: remove the interface then, and any 0.3 fields beside it, such as `url`.
+  examples:
+    - file: agent-card.json
+      reported: true
+      before: |
+        {"name": "Ferry", "capabilities": {}, "skills": [], "supportedInterfaces": [
+          {"url": "https://ferry.example", "protocolBinding": "JSONRPC", "protocolVersion": "0.3"}]}
+
+- code: A2A910
+  name: archive-file
+  level: bridge
+  why: >
+    The file stores 0.3 payloads: it is JSON Lines, an event stream, compressed, over 4 MiB, or holds more than 20 of
+    them. It gets one finding, with a count. `apply` never edits stored data; `a2a-migrate convert` does, when the code
+    that reads it is ready.
+  examples:
+    - file: tasks.jsonl
+      reported: true
+      before: |
+        {"kind": "task", "id": "t1", "contextId": "c1", "status": {"state": "completed"}}
+        {"kind": "task", "id": "t2", "contextId": "c1", "status": {"state": "working"}}

@@ -8,7 +8,7 @@ from tests.project.harness import OLD_PIN, Project
 @pytest.fixture
 def project(tmp_path):
     files = {"a b,c/requirements.txt": f"httpx\n{OLD_PIN}", "web.js": "\tget('\x1b[2J/v1/message:send')\n"}
-    return Project(tmp_path, files | {"card.json": '{"skills": [], "defaultInputModes": oops'})
+    return Project(tmp_path, files | {"card.json": '{"skills": [], "url": "", "defaultInputModes": oops'})
 
 
 def test_text_shows_the_source_and_sums_up(project):

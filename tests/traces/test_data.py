@@ -1,8 +1,10 @@
+import gzip
 import json
 from pathlib import Path
 
 import pytest
 
+from a2a_migrate import to_v1
 from tests.project.harness import Project
 
 MESSAGE = {"kind": "message", "messageId": "m1", "role": "user", "parts": [{"kind": "text", "text": "Hi"}]}
@@ -108,3 +110,66 @@ def test_bad_data_is_one_line(tmp_path, name, text):
     assert result.stderr.startswith(f"error: {name}: ")
     assert result.stderr.count("\n") == 1
     assert "A2A901" in result.stdout
+
+
+def test_a_damaged_record_is_named_and_the_rest_is_counted(tmp_path):
+    result = Project(tmp_path, {"a.jsonl": f'{json.dumps(TASK)}\n{{"kind": \n{json.dumps(TASK)}\n'}).run("scan")
+    assert result.stderr.startswith("error: a.jsonl: line 2: the record is not valid JSON")
+    assert "2 payloads" in result.stdout
+
+
+@pytest.mark.parametrize("name", ["a.jsonl.gz", "a.json"])
+def test_an_archive_is_counted_past_the_part_that_is_searched(tmp_path, name):
+    records = [json.dumps(TASK | {"id": str(number), "metadata": {"pad": "x" * 50_000}}) for number in range(100)]
+    content = gzip.compress("\n".join(records).encode()) if name.endswith(".gz") else f"[{','.join(records)}]"
+    (finding,) = Project(tmp_path, {name: content}).findings()
+    assert finding["message"].startswith("100 payloads")
+
+
+@pytest.mark.parametrize(("switch", "level"), [("", "manual"), (", enable_v0_3_compat=True", "bridge")])
+def test_a_card_that_offers_what_its_server_refuses(tmp_path, switch, level):
+    card = COMMON | {"supportedInterfaces": [INTERFACE, INTERFACE | {"protocolVersion": "0.3"}]}
+    server = f"card = load('card.json')\nroutes = create_jsonrpc_routes(handler, '/'{switch})\n"
+    (finding,) = Project(tmp_path, {"card.json": card, "server.py": server}).findings("--select", "A2A9")
+    assert (finding["name"], finding["level"]) == ("old-interface-file", level)
+
+
+def test_v1_only_converts_cards_and_fixtures_where_they_stand(tmp_path):
+    cases = '{{"tags": [1,2], "it\'s \\"a.b\\" é": [{}],\r\n "raw": {}}}\r\n'
+    stream = "# Ours\nkind: Deployment\n---\n{}\n"
+    files = {
+        "card.json": CARD,
+        "cases.json": cases.format(json.dumps(TASK), json.dumps(json.dumps(MESSAGE))),
+        "all.yaml": stream.format("messageId: m  # kept\nrole: user\nparts: []"),
+        "store.jsonl": json.dumps(TASK),
+    }
+    project = Project(tmp_path, files)
+    before = project.snapshot()
+    project.run("apply")
+    assert project.snapshot() == before
+
+    result = project.run("apply", "--v1-only")
+    assert result.exit_code == 0
+    assert "0.3 peers are refused" in result.stdout
+    assert "store.jsonl: 1 payload in the 0.3 form" in result.stdout
+    assert project["card.json"] == json.dumps(to_v1(CARD), indent=2) + "\n"
+    assert project["cases.json"] == cases.format(json.dumps(to_v1(TASK)), json.dumps(json.dumps(to_v1(MESSAGE))))
+    assert project["all.yaml"] == stream.format("messageId: m  # kept\nrole: ROLE_USER\nparts: []")
+    assert project.found() == [("store.jsonl", 1, "archive-file")]
+
+
+@pytest.mark.parametrize(
+    ("value", "reason"),
+    [
+        (CARD | {"signatures": [{"protected": "e30", "signature": "c2ln"}]}, "void its signatures"),
+        (CARD | {"internalNote": "secret"}, "internalNote"),
+        ([MESSAGE, {"jsonrpc": "2.0", "id": 1, "result": TASK}], "--method"),
+    ],
+)
+def test_v1_only_leaves_whole_a_file_that_needs_a_decision(tmp_path, value, reason):
+    project = Project(tmp_path, {"a.json": value})
+    before = project.snapshot()
+    result = project.run("apply", "--v1-only")
+    assert result.exit_code == 1
+    assert reason in result.stdout
+    assert project.snapshot() == before
