@@ -1,0 +1,60 @@
+"""Pairs calls with what they call, and arguments with parameters."""
+
+import ast
+from collections.abc import Iterator
+
+from a2a_migrate.analysis import sdk
+from a2a_migrate.analysis.classes import hierarchy, member_binders
+from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.syntax import Def, argument, is_method, last_name, parameters, parent, receiving_call
+from a2a_migrate.analysis.types import Class, Function, Infer, Method, Symbol
+
+
+def own_callees(call: ast.Call, infer: Infer) -> Iterator[Def | ast.Lambda]:
+    """The functions of the project that a call may run."""
+    for atom in infer(call.func):
+        if isinstance(atom, Function):
+            yield atom.node
+        elif isinstance(atom, Class):
+            found = (node for owner in hierarchy(atom.node, infer) for node in member_binders(owner, "__init__"))
+            if isinstance(initializer := next(found, None), Def):
+                yield initializer
+
+
+def callers(function: Def, infer: Infer) -> list[ast.Call]:
+    project, owner = module_of(function).project, parent(function)
+    candidates = project.calls_named(function.name)
+    if function.name == "__init__" and isinstance(owner, ast.ClassDef):
+        candidates = candidates + project.calls_named(owner.name)
+    return [call for call in candidates if function in own_callees(call, infer)]
+
+
+def passed_for(parameter: ast.arg, call: ast.Call) -> ast.expr | None:
+    function = parent(parent(parameter))
+    assert isinstance(function, Def | ast.Lambda)
+    positional = parameters(function)[is_method(function) :]
+    return argument(call, positional.index(parameter) if parameter in positional else None, parameter.arg)
+
+
+def receiving_parameters(value: ast.expr, infer: Infer) -> Iterator[ast.arg]:
+    """The parameters of the project's functions to which `value` is passed."""
+    if call := receiving_call(value):
+        for function in own_callees(call, infer):
+            named = [*parameters(function), *function.args.kwonlyargs]
+            yield from (parameter for parameter in named if passed_for(parameter, call) is value)
+
+
+def sdk_callee(call: ast.Call, infer: Infer) -> str | None:
+    """The SDK function, class or "Class.method" that a call runs; `super().__init__` runs the class."""
+    keys = {
+        atom.name if isinstance(atom, Symbol) else f"{atom.owner}.{atom.name}".removesuffix(".__init__")
+        for atom in (infer(call.func) if last_name(call.func) else ())
+        if isinstance(atom, Symbol | Method)
+    }
+    return min(keys, default=None)
+
+
+def named_arguments(call: ast.Call, entry: sdk.Entry) -> dict[str, ast.expr]:
+    """The arguments of a call to the SDK, by the 0.3 names of their parameters."""
+    found = {name: argument(call, position, name) for position, name in enumerate(entry.takes)}
+    return {name: value for name, value in found.items() if value is not None}

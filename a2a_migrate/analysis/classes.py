@@ -1,0 +1,48 @@
+"""The project's own classes: their bases, in the project and in the SDK, and their members."""
+
+import ast
+
+from a2a_migrate.analysis import sdk
+from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.syntax import Def, enclosing, parent
+from a2a_migrate.analysis.types import Class, Infer, Symbol
+
+
+def hierarchy(definition: ast.ClassDef, infer: Infer) -> list[ast.ClassDef]:
+    """The class, then its ancestors within the project."""
+    found = [definition]
+    for current in found:
+        bases = (atom.node for base in current.bases for atom in infer(base) if isinstance(atom, Class))
+        found += [base for base in bases if base not in found]
+    return found
+
+
+def sdk_bases(definition: ast.ClassDef, infer: Infer) -> list[str]:
+    """The SDK classes from which the class descends."""
+    bases = (atom for current in hierarchy(definition, infer) for base in current.bases for atom in infer(base))
+    return [ancestor for atom in bases if isinstance(atom, Symbol) for ancestor in sdk.ancestry(atom.name)]
+
+
+def overridden(function: Def, infer: Infer) -> tuple[str, sdk.Entry] | None:
+    """The SDK method that `function` overrides, with the class that has it."""
+    owner = parent(function)
+    if not isinstance(owner, ast.ClassDef):
+        return None
+    return next(filter(None, (sdk.member(base, function.name) for base in sdk_bases(owner, infer))), None)
+
+
+def own_attribute_nodes(definition: ast.ClassDef, name: str) -> list[ast.Attribute]:
+    """Each `self.name` in the class."""
+    return [
+        node
+        for node in module_of(definition).attributes.get(name, ())
+        if isinstance(node.value, ast.Name)
+        and node.value.id in ("self", "cls")
+        and enclosing(node, ast.ClassDef) is definition
+    ]
+
+
+def member_binders(definition: ast.ClassDef, name: str) -> list[ast.AST]:
+    """What gives a member its value: statements of the class body, and assignments to `self.name`."""
+    stores = [node for node in own_attribute_nodes(definition, name) if isinstance(node.ctx, ast.Store)]
+    return [*module_of(definition).variables(name).get(definition, ()), *stores]

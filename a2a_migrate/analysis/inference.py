@@ -1,0 +1,270 @@
+"""The type of any expression, worked out on demand and remembered."""
+
+import ast
+from dataclasses import dataclass, field
+
+from a2a_migrate.analysis import containers, sdk
+from a2a_migrate.analysis.annotations import annotated_type
+from a2a_migrate.analysis.classes import hierarchy, member_binders, own_attribute_nodes, sdk_bases
+from a2a_migrate.analysis.models import enum_members, with_inner
+from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.narrowing import narrowed
+from a2a_migrate.analysis.parameters import declared_type, result_type
+from a2a_migrate.analysis.project import Project
+from a2a_migrate.analysis.shapes import shaped
+from a2a_migrate.analysis.syntax import Def, decorated, enclosing, keyword, last_name, probed_attribute
+from a2a_migrate.analysis.types import (
+    ANY,
+    FOREIGN,
+    GUESSED,
+    JSON,
+    MOCK,
+    NONE,
+    NOTHING,
+    NUMBER,
+    STR,
+    Atom,
+    Class,
+    External,
+    Fixed,
+    Function,
+    Instance,
+    Many,
+    Map,
+    Method,
+    OwnModule,
+    Sdk,
+    Symbol,
+    Type,
+    Unread,
+    Written,
+    holds_sdk,
+    is_text,
+    only,
+    sdk_names,
+    union,
+)
+from a2a_migrate.analysis.variables import exported_type, may_be_filled, name_type, stored_into, variable_type
+
+MOCK_CLASSES = ("Mock", "MagicMock", "AsyncMock", "NonCallableMock", "NonCallableMagicMock", "create_autospec")
+_TEXT_METHODS = {"format", "join", "strip", "lower", "upper", "replace", "isoformat", "decode", "title", "hexdigest"}
+_ENUM_METHODS = ("keys", "values", "items", "DESCRIPTOR", "__members__")
+_CONSTANTS = {int: NUMBER, float: NUMBER, bool: NUMBER, type(None): NONE}
+_MAX_DEPTH = 120
+
+
+@dataclass
+class _Memory:
+    known: dict[ast.expr, Type] = field(default_factory=dict)
+    # A result that leant on an unfinished one is good enough for the current question, but not for the next.
+    provisional: dict[ast.expr, Type] = field(default_factory=dict)
+    unfinished: dict[ast.expr, int] = field(default_factory=dict)
+    leant_on: int = _MAX_DEPTH
+
+
+def _new_memory(_: Project) -> _Memory:
+    return _Memory()
+
+
+def type_of(node: ast.expr) -> Type:
+    if isinstance(node, ast.Constant):
+        value = node.value
+        return only(Written(node)) if isinstance(value, str) else _CONSTANTS.get(type(value), FOREIGN)
+    memory = module_of(node).project.memo(_new_memory)
+    if node in memory.known:
+        return memory.known[node]
+    depth = len(memory.unfinished)
+    if node in memory.unfinished or node in memory.provisional or depth >= _MAX_DEPTH:
+        memory.leant_on = min(memory.leant_on, memory.unfinished.get(node, 0))
+        return memory.provisional.get(node, NOTHING)
+    outer_leant_on, memory.leant_on = memory.leant_on, _MAX_DEPTH
+    memory.unfinished[node] = depth
+    try:
+        result = _infer(node)
+    finally:
+        del memory.unfinished[node]
+    is_final = memory.leant_on >= depth
+    (memory.known if is_final else memory.provisional)[node] = result
+    memory.leant_on = outer_leant_on if is_final else min(outer_leant_on, memory.leant_on)
+    if not depth:
+        memory.provisional.clear()
+    return result
+
+
+def _infer(node: ast.expr) -> Type:
+    match node:
+        case ast.Name():
+            return _refined(node, name_type(node, type_of))
+        case ast.Attribute(value=ast.Call(func=ast.Name(id="super"))) if owner := enclosing(node, ast.ClassDef):
+            return _member_type(owner, node.attr, on_class=False, skip_own=True)
+        case ast.Attribute():
+            return _refined(node, attribute_type(type_of(node.value), node.attr, node))
+        case ast.Call():
+            return shaped(node, _call_type(node))
+        case ast.Subscript() if _is_generic(node):
+            return declared_type(node, type_of)
+        case ast.Subscript():
+            return _refined(node, containers.item_type(type_of(node.value), node.slice, type_of))
+        case ast.Await(value=value) | ast.NamedExpr(value=value):
+            return type_of(value)
+        case ast.Starred(value=value):
+            return containers.element_type(type_of(value), type_of)
+        case ast.IfExp():
+            return type_of(node.body) | type_of(node.orelse)
+        case ast.BoolOp(op=ast.Or(), values=[*earlier, last]):
+            return (union(map(type_of, earlier)) - NONE) | type_of(last)
+        case ast.BoolOp(values=[*earlier, last]):
+            return (union(map(type_of, earlier)) & NONE) | type_of(last)
+        case ast.BinOp():
+            return _operation_type(node)
+        case ast.Compare() | ast.UnaryOp():
+            return NUMBER
+        case ast.JoinedStr():
+            return STR
+        case ast.Tuple(elts=elements) if not any(isinstance(element, ast.Starred) for element in elements):
+            return only(Fixed(tuple(map(type_of, elements))))
+        case ast.List(elts=elements) | ast.Set(elts=elements) | ast.Tuple(elts=elements):
+            return only(Many(union(map(type_of, elements))))
+        case ast.ListComp(elt=element) | ast.SetComp(elt=element) | ast.GeneratorExp(elt=element):
+            return only(Many(type_of(element)))
+        case ast.DictComp():
+            return only(Map(type_of(node.key), type_of(node.value)))
+        case ast.Dict():
+            return only(Written(node) if node.keys else Map(NOTHING, NOTHING))
+        case ast.Lambda():
+            return only(Function(node))
+    return ANY
+
+
+def _refined(node: ast.expr, traced: Type) -> Type:
+    return narrowed(node, shaped(node, traced), type_of)
+
+
+def _is_generic(node: ast.Subscript) -> bool:
+    origins = [atom.dotted for atom in type_of(node.value) if isinstance(atom, External)]
+    return any(origin.startswith(("typing", "builtins", "collections")) for origin in origins)
+
+
+def _operation_type(node: ast.BinOp) -> Type:
+    # From the right, so that a long chain of operators does not recurse.
+    operands = []
+    current: ast.expr = node
+    while isinstance(current, ast.BinOp):
+        operands.append(type_of(current.right))
+        current = current.left
+    operands.append(type_of(current))
+    both = union(operands)
+    if isinstance(node.op, ast.BitOr) and any(isinstance(atom, Symbol | Class | External) for atom in both):
+        return sdk.expand_aliases(annotated_type(node, type_of))
+    if is_text(operands[-1]) or (isinstance(node.op, ast.Add) and is_text(both)):
+        return STR
+    if lists := frozenset(atom for atom in both if isinstance(atom, Many)):
+        return only(Many(containers.element_type(lists, type_of)))
+    return both if both <= NUMBER | JSON or isinstance(node.op, ast.BitOr) else ANY
+
+
+def attribute_type(receiver: Type, name: str, at: ast.AST) -> Type:
+    of_sdk = union(sdk.attribute_type(owner, name) for owner in with_inner(sdk_names(receiver)))
+    others = union(_plain_attribute(atom, name, at) for atom in receiver if not isinstance(atom, Sdk))
+    if not of_sdk and sdk_names(receiver):
+        return (others - GUESSED) or ANY
+    return of_sdk | others
+
+
+def _plain_attribute(atom: Atom, name: str, at: ast.AST) -> Type:
+    match atom:
+        case External(dotted):
+            found = sdk.external(f"{dotted}.{name}")
+            own = module_of(at).project.resolve(module_of(at).path, f"{dotted}.{name}")
+            return only(OwnModule(own) if own else found)
+        case OwnModule(path):
+            return exported_type(module_of(at).project, path, name, type_of, set()) or ANY
+        case Symbol(owner):
+            is_member = owner in enum_members() and (name.islower() or name.isupper()) and name not in _ENUM_METHODS
+            return only(Sdk(owner)) if is_member else sdk.attribute_type(owner, name) or ANY
+        case Class(definition) | Instance(definition):
+            return _member_type(definition, name, isinstance(atom, Class))
+    return _untracked(atom)
+
+
+def _untracked(source: Atom) -> Type:
+    """What is got from a value whose class is not known."""
+    if isinstance(source, Unread) or source in MOCK | GUESSED:
+        return only(source)
+    return NOTHING if source in NONE else ANY
+
+
+def _member_type(definition: ast.ClassDef, name: str, on_class: bool, skip_own: bool = False) -> Type:
+    for owner in hierarchy(definition, type_of)[skip_own:]:
+        if not (binders := member_binders(owner, name)):
+            continue
+        getters = [node for node in binders if isinstance(node, Def) and decorated(node, "property", "cached_property")]
+        if getters:
+            return result_type(getters[0], type_of)
+        if on_class and any((last_name(base) or "").endswith("Enum") for base in owner.bases):
+            return only(Instance(owner))
+        value = variable_type(binders, type_of)
+        return value | stored_into(own_attribute_nodes(owner, name), type_of) if may_be_filled(value) else value
+    bases = sdk_bases(definition, type_of)
+    if name == "__init__" and bases:
+        return only(Method(bases[0], name))
+    return next(filter(None, (sdk.attribute_type(base, name) for base in bases)), ANY)
+
+
+def _call_type(call: ast.Call) -> Type:
+    name = last_name(call.func)
+    if name in MOCK_CLASSES:
+        return MOCK
+    if (probe := probed_attribute(call)) and name == "getattr":
+        return attribute_type(type_of(probe[0]), probe[1], call) | union(map(type_of, call.args[2:]))
+    if name == "cast" and len(call.args) == 2:
+        wanted = declared_type(call.args[0], type_of)
+        return wanted if holds_sdk(wanted) else type_of(call.args[1])
+    if isinstance(call.func, ast.Attribute):
+        receiver = type_of(call.func.value)
+        if (result := containers.method_result(receiver, call, call.func.attr, type_of)) is not None:
+            return result
+        if name in sdk.PYDANTIC_COPIES and (own := [atom for atom in receiver if isinstance(atom, Class | Instance)]):
+            return frozenset(Instance(atom.node) for atom in own)
+    result = union(_result(atom, call) for atom in type_of(call.func))
+    if result <= ANY | FOREIGN and isinstance(call.func, ast.Attribute):
+        return STR if name in _TEXT_METHODS else JSON if name == "json" else result or ANY
+    return result
+
+
+def _result(callee: Atom, call: ast.Call) -> Type:
+    match callee:
+        case Symbol("SendMessageRequest") if keyword(call, "message"):
+            return only(Sdk("MessageSendParams"))  # On 1.x the name means what was inside the envelope.
+        case Symbol() | Method():
+            return sdk.result_type(callee)
+        case Function(node):
+            return result_type(node, type_of)
+        case Class(node):
+            return only(Instance(node))
+        case External(dotted) if dotted in sdk.api():
+            return sdk.described(sdk.api()[dotted].gives or "Any")
+        case External(dotted):
+            is_class = dotted.rpartition(".")[2][0].isupper()
+            known = containers.library_result(dotted, call, type_of)
+            return known if known is not None else FOREIGN if is_class else ANY
+    return _untracked(callee)
+
+
+def include_callees(project: Project) -> None:
+    """Also analyse the files that do not mention the SDK, but whose functions are handed its values."""
+    while True:
+        calls = (call for module in project.modules.values() for call in module.nodes(ast.Call))
+        reached = {
+            atom.path
+            for call in calls
+            if call.args or call.keywords
+            for atom in type_of(call.func)
+            if isinstance(atom, Unread) and atom.path not in project.problems
+            if any(holds_sdk(type_of(value)) for value in (*call.args, *(named.value for named in call.keywords)))
+        }
+        if not reached:
+            return
+        project.near_sdk |= reached
+        for path in sorted(reached):
+            project.include(path)

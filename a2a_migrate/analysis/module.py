@@ -1,0 +1,195 @@
+"""One parsed file: its nodes by type, and which definitions each name refers to."""
+
+import ast
+import warnings
+from collections import defaultdict
+from functools import cached_property
+from importlib.util import decode_source
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from a2a_migrate.analysis.syntax import Comprehension, Def, N, lineage, parent, start
+
+if TYPE_CHECKING:
+    from a2a_migrate.analysis.project import Project
+
+# LibCST's parser overflows the machine stack, and so ends the process, not far beyond ten times this.
+MAX_DEPTH = 900
+_SHARED_BETWEEN_NODES = ("ctx", "op", "ops")
+_CHILD_FIELDS: dict[type, tuple[str, ...]] = {}
+
+
+class TooDeep(ValueError):
+    def __init__(self, line: int) -> None:
+        super().__init__(f"line {line}: code is nested more than {MAX_DEPTH} levels deep")
+
+
+def link(tree: ast.AST) -> dict[type, list[Any]]:
+    """Give each node its parent, and return the nodes by type."""
+    found: dict[type, list[Any]] = defaultdict(list)
+    level = [tree]
+    for _ in range(MAX_DEPTH):
+        below = []
+        for node in level:
+            kind = type(node)
+            found[kind].append(node)
+            if kind not in _CHILD_FIELDS:
+                _CHILD_FIELDS[kind] = tuple(name for name in kind._fields if name not in _SHARED_BETWEEN_NODES)
+            for name in _CHILD_FIELDS[kind]:
+                value = getattr(node, name, None)
+                for child in value if type(value) is list else (value,):
+                    if isinstance(child, ast.AST):
+                        child.__dict__["parent"] = node
+                        below.append(child)
+        if not below:
+            return found
+        level = below
+    raise TooDeep(max(start(node)[0] for node in level))
+
+
+def parse(text: str | bytes) -> ast.Module:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Invalid escapes in the user's strings are not our business.
+        return ast.parse(text)
+
+
+class Module:
+    def __init__(self, path: Path, data: bytes, project: "Project") -> None:
+        self.path = path
+        self.data = data
+        self.project = project
+        self.text = decode_source(data)
+        self.tree = parse(self.text)
+        self.tree.__dict__["owner"] = self
+        self._nodes = link(self.tree)
+        self._variables: dict[str, dict[ast.AST, list[ast.AST]]] = {}
+
+    def nodes(self, kind: type[N]) -> list[N]:
+        return self._nodes.get(kind, [])
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def functions(self) -> list[Def]:
+        return [*self.nodes(ast.FunctionDef), *self.nodes(ast.AsyncFunctionDef)]
+
+    @cached_property
+    def names(self) -> dict[str, list[ast.Name]]:
+        found = defaultdict(list)
+        for node in self.nodes(ast.Name):
+            found[node.id].append(node)
+        return dict(found)
+
+    @cached_property
+    def attributes(self) -> dict[str, list[ast.Attribute]]:
+        found = defaultdict(list)
+        for node in self.nodes(ast.Attribute):
+            found[node.attr].append(node)
+        return dict(found)
+
+    @cached_property
+    def binders(self) -> dict[str, list[ast.AST]]:
+        """Every node that gives a name a value, by that name."""
+        found: dict[str, list[ast.AST]] = defaultdict(list)
+        for name in self.nodes(ast.Name):
+            if isinstance(name.ctx, ast.Store):
+                found[name.id].append(name)
+        for parameter in self.nodes(ast.arg):
+            found[parameter.arg].append(parameter)
+        for alias in self.nodes(ast.alias):
+            found[bound_name(alias)].append(alias)
+        for kind in (
+            ast.FunctionDef,
+            ast.AsyncFunctionDef,
+            ast.ClassDef,
+            ast.ExceptHandler,
+            ast.MatchAs,
+            ast.MatchStar,
+        ):
+            for node in self._nodes.get(kind, ()):
+                found[node.name].append(node)
+        return dict(found)
+
+    def variables(self, name: str) -> dict[ast.AST, list[ast.AST]]:
+        """For each scope with a variable of this name, its binders in source order."""
+        if name not in self._variables:
+            declared = {
+                scope_of(statement): statement
+                for kind in (ast.Global, ast.Nonlocal)
+                for statement in self._nodes.get(kind, ())
+                if name in statement.names
+            }
+            found = defaultdict(list)
+            for binder in sorted(self.binders.get(name, ()), key=start):
+                scope = scope_of(binder)
+                while isinstance(declared.get(scope), ast.Nonlocal):
+                    scope = scope_of(scope)
+                found[self.tree if scope in declared else scope].append(binder)
+            self._variables[name] = dict(found)
+        return self._variables[name]
+
+    def owner(self, name: str, at: ast.AST) -> ast.AST | None:
+        """The scope whose variable `name` means at that node."""
+        variables = self.variables(name)
+        scope = first = scope_of(at)
+        while variables:
+            if scope in variables and (scope is first or not isinstance(scope, ast.ClassDef)):
+                return scope
+            if scope is self.tree:
+                break
+            scope = scope_of(scope)
+        return None
+
+    def bindings(self, name: str, at: ast.AST) -> list[ast.AST]:
+        scope = self.owner(name, at)
+        return self.variables(name)[scope] if scope else []
+
+    def reads(self, name: str, at: ast.AST) -> list[ast.Name]:
+        """Every read of the variable that `name` means at that node."""
+        scope = self.owner(name, at)
+        candidates = self.names.get(name, [])
+        if scope is not None and scope is not self.tree and not isinstance(scope, Comprehension):
+            candidates = [node for node in candidates if scope.lineno <= node.lineno <= scope.end_lineno]  # type: ignore[attr-defined]
+        return [node for node in candidates if isinstance(node.ctx, ast.Load) and self.owner(name, node) is scope]
+
+
+def bound_name(alias: ast.alias) -> str:
+    return alias.asname or alias.name.partition(".")[0]
+
+
+def module_of(node: ast.AST) -> Module:
+    while not isinstance(node, ast.Module):
+        node = parent(node)
+    result: Module = node.__dict__["owner"]
+    return result
+
+
+def scope_of(node: ast.AST) -> ast.AST:
+    """The module, class, function or comprehension in which `node` is evaluated."""
+    if "scope" not in node.__dict__:
+        node.__dict__["scope"] = _find_scope(node)
+    result: ast.AST = node.__dict__["scope"]
+    return result
+
+
+def _find_scope(node: ast.AST) -> ast.AST:
+    if isinstance(node, ast.arg):
+        return parent(parent(node))
+    above = node
+    # The target of `:=` and the first iterable of a comprehension belong to the scope around it.
+    escapes = isinstance(walrus := parent(node), ast.NamedExpr) and walrus.target is node
+    first_iterable = None
+    for child, above in lineage(node):
+        if isinstance(above, ast.comprehension) and child is above.iter:
+            first_iterable = above
+        elif isinstance(above, Comprehension):
+            if not escapes and above.generators[0] is not first_iterable:
+                break
+        elif isinstance(above, Def | ast.ClassDef):
+            if isinstance(child, ast.stmt):
+                break
+        elif isinstance(above, ast.Lambda) and child is above.body:
+            break
+    return above

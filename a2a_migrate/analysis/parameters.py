@@ -1,0 +1,162 @@
+"""The type of a parameter: its annotation, or else what the SDK, pytest and the callers pass."""
+
+import ast
+from collections.abc import Iterator
+
+from a2a_migrate.analysis import sdk
+from a2a_migrate.analysis.annotations import annotated_type
+from a2a_migrate.analysis.calls import callers, named_arguments, passed_for, sdk_callee
+from a2a_migrate.analysis.classes import overridden
+from a2a_migrate.analysis.containers import element_type, item_type
+from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.syntax import (
+    Def,
+    argument,
+    builtin_call,
+    decorated,
+    default_of,
+    is_method,
+    last_name,
+    own_nodes,
+    parameters,
+    parent,
+    receiving_call,
+    string,
+    strings_in,
+)
+from a2a_migrate.analysis.types import (
+    ANY,
+    FOREIGN,
+    MOCK,
+    NONE,
+    NOTHING,
+    STR,
+    Class,
+    Fixed,
+    Infer,
+    Instance,
+    Many,
+    Map,
+    Type,
+    holds_sdk,
+    is_vague,
+    only,
+    union,
+)
+
+
+def parameter_type(parameter: ast.arg, infer: Infer) -> Type:
+    function = parent(parent(parameter))
+    assert isinstance(function, Def | ast.Lambda)
+    declared = declared_type(parameter.annotation, infer)
+    if parameter is function.args.vararg:
+        return only(Many(declared))
+    if parameter is function.args.kwarg:
+        return only(Map(STR, declared))
+    if is_method(function) and parameters(function)[:1] == [parameter]:
+        owner = parent(function)
+        assert isinstance(function, Def) and isinstance(owner, ast.ClassDef)
+        return only(Class(owner) if decorated(function, "classmethod") else Instance(owner))
+    default = default_of(parameter)
+    if not _leaves_room(declared):
+        return declared | (NONE & infer(default) if default else NOTHING)
+    passed = union(_passed_types(parameter, function, infer)) - MOCK
+    if not is_vague(declared):
+        return declared | passed - ANY if holds_sdk(passed) else declared
+    return (passed or ANY) | (infer(default) if default else NOTHING)
+
+
+def declared_type(annotation: ast.expr | None, infer: Infer) -> Type:
+    return sdk.expand_aliases(annotated_type(annotation, infer)) if annotation else ANY
+
+
+def _leaves_room(declared: Type) -> bool:
+    """Whether an annotation such as `Any` or `list` does not say that the value holds nothing of the SDK."""
+    return all(
+        is_vague(atom.item if isinstance(atom, Many) else atom.value if isinstance(atom, Map) else only(atom))
+        for atom in declared
+    )
+
+
+def result_type(function: Def | ast.Lambda, infer: Infer) -> Type:
+    """What calling the function, and awaiting or entering the result, gives."""
+    if isinstance(function, ast.Lambda):
+        return infer(function.body)
+    result = declared_type(function.returns, infer)
+    if _leaves_room(result) and result != NONE:
+        results = [node for node in own_nodes(function) if isinstance(node, ast.Return | ast.Yield | ast.YieldFrom)]
+        if yielded := [node for node in results if not isinstance(node, ast.Return)]:
+            given = [(node, infer(node.value)) for node in yielded if node.value]
+            items = (element_type(value, infer) if isinstance(node, ast.YieldFrom) else value for node, value in given)
+            result = only(Many(union(items) or ANY))
+        elif results:
+            result = union(infer(node.value) if node.value else NONE for node in results)
+        else:
+            result = ANY
+    is_entered = decorated(function, "contextmanager", "asynccontextmanager")
+    is_fixture = decorated(function, "fixture") and any(isinstance(node, ast.Yield) for node in own_nodes(function))
+    return element_type(result, infer) if is_entered or is_fixture else result
+
+
+def _passed_types(parameter: ast.arg, function: Def | ast.Lambda, infer: Infer) -> Iterator[Type]:
+    positional = parameters(function)[is_method(function) :]
+    position = positional.index(parameter) if parameter in positional else None
+    if position is not None:
+        yield from (_callback_argument(use, position, infer) for use in _passed_on(function))
+    if isinstance(function, ast.Lambda):
+        return
+    if found := overridden(function, infer):
+        takes = found[1].takes
+        if position is not None and position < len(takes):
+            yield sdk.described(takes.get(parameter.arg) or list(takes.values())[position])
+    if function.name.startswith("test") or decorated(function, "fixture"):
+        yield _pytest_argument(parameter, function, infer)
+    for call in callers(function, infer):
+        if value := passed_for(parameter, call):
+            yield infer(value) - FOREIGN or ANY
+
+
+def _passed_on(function: Def | ast.Lambda) -> list[ast.expr]:
+    """The places where the function itself is an argument."""
+    if isinstance(function, ast.Lambda):
+        return [function]
+    module = module_of(function)
+    uses = module.attributes.get(function.name, []) if is_method(function) else module.names.get(function.name, [])
+    return [use for use in uses if receiving_call(use)]
+
+
+def _callback_argument(callback: ast.expr, position: int, infer: Infer) -> Type:
+    listed = parent(callback) if isinstance(parent(callback), ast.List) else callback
+    if not (call := receiving_call(listed)):
+        return NOTHING
+    if builtin_call(call, "sorted", "min", "max", "map", "filter") and call.args:
+        return element_type(infer(call.args[-1] if callback is call.args[0] else call.args[0]), infer)
+    if entry := sdk.api().get(sdk_callee(call, infer) or ""):
+        slots = (
+            sdk.described(entry.takes[name]) for name, arg in named_arguments(call, entry).items() if arg is listed
+        )
+        signatures = (atom for slot in slots for atom in slot if isinstance(atom, Fixed))
+        return union(atom.items[position] for atom in signatures if position < len(atom.items))
+    return NOTHING
+
+
+def _pytest_argument(parameter: ast.arg, function: Def, infer: Infer) -> Type:
+    for decorator in function.decorator_list:
+        if isinstance(decorator, ast.Call) and last_name(decorator) == "parametrize" and decorator.args:
+            listed, cases = decorator.args[0], argument(decorator, 1, "argvalues")
+            names = (string(listed) or "").replace(",", " ").split() or strings_in(listed) or []
+            if parameter.arg in names and cases:
+                case = element_type(infer(cases), infer)
+                return case if len(names) == 1 else item_type(case, names.index(parameter.arg), infer)
+    fixture = fixture_for(parameter)
+    return result_type(fixture, infer) if fixture else NOTHING
+
+
+def fixture_for(parameter: ast.arg) -> Def | None:
+    module = module_of(parameter)
+    shared = (module.project.modules.get(folder / "conftest.py") for folder in module.path.parents)
+    for home in filter(None, (module, *shared)):
+        for binder in home.binders.get(parameter.arg, ()):
+            if isinstance(binder, Def) and decorated(binder, "fixture") and binder.args is not parent(parameter):
+                return binder
+    return None

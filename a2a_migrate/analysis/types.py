@@ -1,0 +1,156 @@
+"""A type is the set of things that a value may be. SDK classes go by their 0.3 names."""
+
+import ast
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from a2a_migrate.analysis.syntax import Def
+
+
+class Atom:
+    pass
+
+
+Type = frozenset[Atom]
+Infer = Callable[[ast.expr], Type]
+
+
+@dataclass(frozen=True)
+class Sdk(Atom):
+    """An instance of an SDK class."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Symbol(Atom):
+    """A class, function or constant of the SDK, and the dotted path by which it was reached."""
+
+    name: str
+    origin: str = ""
+
+
+@dataclass(frozen=True)
+class Method(Atom):
+    owner: str
+    name: str
+
+
+@dataclass(frozen=True)
+class External(Atom):
+    """A module or a name of another library."""
+
+    dotted: str
+
+
+@dataclass(frozen=True)
+class OwnModule(Atom):
+    path: Path
+
+
+@dataclass(frozen=True)
+class Unread(Atom):
+    """Anything from a module of the project that has nothing to do with the SDK, and so was not parsed."""
+
+    path: Path
+
+
+@dataclass(frozen=True)
+class Class(Atom):
+    node: ast.ClassDef
+
+
+@dataclass(frozen=True)
+class Instance(Atom):
+    node: ast.ClassDef
+
+
+@dataclass(frozen=True)
+class Function(Atom):
+    node: Def | ast.Lambda
+
+
+@dataclass(frozen=True)
+class Many(Atom):
+    """A list, set or iterator. `field` marks what is a protobuf container on 1.x."""
+
+    item: Type
+    field: bool = False
+
+
+@dataclass(frozen=True)
+class Map(Atom):
+    key: Type
+    value: Type
+    field: bool = False
+
+
+@dataclass(frozen=True)
+class Fixed(Atom):
+    """A tuple, or the parameters of a callback."""
+
+    items: tuple[Type, ...]
+
+
+@dataclass(frozen=True)
+class Written(Atom):
+    """A string or dictionary literal of the project."""
+
+    node: ast.Constant | ast.Dict
+
+
+@dataclass(frozen=True)
+class Plain(Atom):
+    name: str
+
+
+def only(atom: Atom) -> Type:
+    return frozenset((atom,))
+
+
+NOTHING: Type = frozenset()
+ANY = only(Plain("any"))
+NONE = only(Plain("None"))
+STR = only(Plain("str"))
+NUMBER = only(Plain("number"))  # Booleans too
+JSON = only(Plain("json"))  # From metadata, data or a JSON parser
+MOCK = only(Plain("mock"))
+FOREIGN = only(Plain("foreign"))  # Known not to be from the SDK
+GUESSED = only(Plain("guessed"))  # Marks SDK classes that rest on weak evidence
+
+
+def union(types: Iterable[Type]) -> Type:
+    return NOTHING.union(*types)
+
+
+def sdk_names(value: Type) -> set[str]:
+    return {atom.name for atom in value if isinstance(atom, Sdk)}
+
+
+def literals(value: Type) -> list[ast.expr]:
+    return sorted((atom.node for atom in value if isinstance(atom, Written)), key=lambda n: (n.lineno, n.col_offset))
+
+
+def is_text(value: Type) -> bool:
+    """Whether the value may be a string."""
+    return value >= STR or any(isinstance(node, ast.Constant) for node in literals(value))
+
+
+def holds_sdk(value: Type) -> bool:
+    return any(
+        isinstance(atom, Sdk)
+        or (isinstance(atom, Many) and (atom.field or holds_sdk(atom.item)))
+        or (isinstance(atom, Map) and holds_sdk(atom.value))
+        or (isinstance(atom, Fixed) and any(map(holds_sdk, atom.items)))
+        for atom in value
+    )
+
+
+def is_mixed(value: Type) -> bool:
+    """Whether the value may well be an object that is not from the SDK."""
+    return bool(value & (FOREIGN | GUESSED)) or any(isinstance(atom, Instance | Unread) for atom in value)
+
+
+def is_vague(value: Type) -> bool:
+    return value <= ANY | NONE

@@ -1,0 +1,1 @@
+"""Finds and rewrites 0.3 usage in Python source."""

@@ -1,0 +1,79 @@
+"""Decides from the code, never from the pin, which SDK a file was written for."""
+
+import ast
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from a2a_migrate.analysis import sdk
+from a2a_migrate.analysis.module import Module
+from a2a_migrate.analysis.project import Project
+from a2a_migrate.analysis.relevance import imported_module
+from a2a_migrate.analysis.syntax import enclosing, keyword, last_name
+from a2a_migrate.codemods.symbols import COMPAT_MODULE
+from a2a_migrate.tables import load_table
+
+Era = Literal["0.3", "1.x", "unknown"]
+
+
+@cache
+def _new_attributes() -> re.Pattern[str]:
+    return re.compile("|".join(load_table("rules/modules")["evidence"]["attributes"]))
+
+
+def _new_imports(module: Module) -> list[ast.alias]:
+    names = load_table("rules/modules")["evidence"]["names"]
+    return [
+        alias
+        for alias in module.nodes(ast.alias)
+        if sdk.is_new_module(f"{(source := imported_module(alias))}.{alias.name}")
+        or (source.startswith("a2a.") and alias.name in names)
+        or source.endswith(COMPAT_MODULE)
+    ]
+
+
+def shows_1x(module: Module) -> bool:
+    if _new_imports(module):
+        return True
+    keywords = load_table("rules/modules")["evidence"]["keywords"]
+    calls = ((call, keywords.get(last_name(call), ())) for call in module.nodes(ast.Call))
+    return module.path in module.project.near_sdk and (
+        any(map(_new_attributes().fullmatch, module.attributes))
+        or any(keyword(call, name) and _is_sdk_name(call.func, module) for call, names in calls for name in names)
+    )
+
+
+def _is_sdk_name(node: ast.expr, module: Module) -> bool:
+    name = node.id if isinstance(node, ast.Name) else ""
+    return any(isinstance(b, ast.alias) and imported_module(b).startswith("a2a.") for b in module.bindings(name, node))
+
+
+def serves_both(module: Module) -> bool:
+    """Whether the file tries the imports of 1.x and falls back on those of 0.3, or the other way round."""
+    tries = {enclosing(alias, ast.Try) for alias in _new_imports(module)} - {None}
+    old = (a for a in module.nodes(ast.alias) if f"{imported_module(a)}.{a.name}" in sdk.changes())
+    return any(enclosing(alias, ast.Try) in tries for alias in old)
+
+
+class Eras:
+    """A file's own evidence decides; without any, that of the nearest folder which has some."""
+
+    def __init__(self, project: Project, showing_03: Collection[Path]) -> None:
+        self._own: dict[Path, Era] = {path: "1.x" for path, module in project.modules.items() if shows_1x(module)}
+        self._own |= dict.fromkeys(showing_03, "0.3")
+        self._folders: dict[Path, Counter[Era]] = defaultdict(Counter)
+        for path, era in self._own.items():
+            for folder in path.parents:
+                self._folders[folder][era] += 1
+
+    def of(self, path: Path) -> Era:
+        if path in self._own:
+            return self._own[path]
+        nearest = next((self._folders[folder] for folder in path.parents if folder in self._folders), None)
+        if not nearest:
+            return "unknown"
+        era, count = nearest.most_common(1)[0]
+        return era if count >= 0.8 * nearest.total() else "unknown"

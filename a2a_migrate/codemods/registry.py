@@ -1,0 +1,60 @@
+"""Collects the rules in `codemods.rules` and runs them over a module."""
+
+import ast
+import pkgutil
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import Any, TypeVar
+
+from a2a_migrate.analysis.module import Module
+from a2a_migrate.codemods.edits import Fix
+
+Result = Fix | Iterable[Fix | None] | None
+F = TypeVar("F", bound=Callable[[Any], Result])
+
+
+@dataclass(frozen=True)
+class _Rule:
+    name: str
+    kinds: tuple[type[ast.AST], ...]
+    attributes: Callable[[], Collection[str]] | None
+    check: Callable[[Any], Result]
+
+    def candidates(self, module: Module) -> Iterator[ast.AST]:
+        for kind in self.kinds:
+            if kind is ast.Attribute and self.attributes:
+                wanted = self.attributes()
+                yield from (node for name, nodes in module.attributes.items() if name in wanted for node in nodes)
+            else:
+                yield from module.nodes(kind)
+
+
+_RULES: list[_Rule] = []
+
+
+def rule(name: str, *on: type[ast.AST], attributes: Callable[[], Collection[str]] | None = None) -> Callable[[F], F]:
+    """Run the function on each node of these kinds; of attributes, only on those with one of these names."""
+
+    def register(check: F) -> F:
+        _RULES.append(_Rule(name, on, attributes, check))
+        return check
+
+    return register
+
+
+@cache
+def _all_rules() -> list[_Rule]:
+    package = import_module("a2a_migrate.codemods.rules")
+    for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        import_module(found.name)
+    return sorted(_RULES, key=lambda entry: entry.check.__module__)
+
+
+def run_rules(module: Module) -> Iterator[Fix]:
+    for entry in _all_rules():
+        for node in entry.candidates(module):
+            if result := entry.check(node):
+                for found in [result] if isinstance(result, Fix) else filter(None, result):
+                    yield found if found.rule else found.under(entry.name)

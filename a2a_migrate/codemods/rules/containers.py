@@ -1,0 +1,90 @@
+"""A repeated field is no `list` on 1.x, wherever it has been passed."""
+
+import ast
+from collections.abc import Iterator
+
+from a2a_migrate.analysis.inference import type_of
+from a2a_migrate.analysis.narrowing import tested_classes
+from a2a_migrate.analysis.syntax import builtin_call, call_of, is_constant, is_negative, is_tested, parent
+from a2a_migrate.analysis.types import NONE, Many, Map, holds_sdk
+from a2a_migrate.codemods.access import access_of
+from a2a_migrate.codemods.edits import Fix, Ref, fix, manual, put
+from a2a_migrate.codemods.registry import rule
+
+_NO_LIST = "a repeated field is no `list` on 1.x"
+
+
+def field_list(node: ast.expr) -> Many | None:
+    return next((atom for atom in type_of(node) if isinstance(atom, Many) and atom.field), None)
+
+
+@rule("container", ast.BinOp)
+def add_lists(node: ast.BinOp) -> Iterator[Fix]:
+    for side in (node.left, node.right) if isinstance(node.op, ast.Add | ast.Mult) else ():
+        if not isinstance(side, ast.BinOp) and field_list(side):
+            yield fix(side, _NO_LIST, put(side, "list($items)", items=side))
+
+
+@rule("container", ast.AugAssign)
+def extend_list(node: ast.AugAssign) -> Fix | None:
+    if not isinstance(node.op, ast.Add) or not isinstance(node.target, ast.Name) or not field_list(node.target):
+        return None
+    return fix(node, _NO_LIST, put(node, "$items.extend($more)", items=node.target, more=node.value))
+
+
+@rule("container", ast.Attribute, attributes=lambda: ("copy", "clear", "index", "count"))
+def call_list_method(node: ast.Attribute) -> Fix | None:
+    if not (call := call_of(node)) or not field_list(node.value):
+        return None
+    if node.attr == "clear":
+        is_statement = isinstance(parent(call), ast.Expr)
+        return (
+            fix(call, _NO_LIST, put(parent(call), "del $items[:]", items=node.value)).ambiguous()
+            if is_statement
+            else None
+        )
+    target = call if node.attr == "copy" else node.value
+    return fix(call, _NO_LIST, put(target, "list($items)", items=node.value)).ambiguous(node.attr != "copy")
+
+
+@rule("container", ast.Assign)
+def assign_element(statement: ast.Assign) -> Fix | None:
+    target = statement.targets[0]
+    if not isinstance(target, ast.Subscript):
+        return None
+    held = (
+        a.item if isinstance(a, Many) else a.value
+        for a in type_of(target.value)
+        if isinstance(a, Many | Map) and a.field
+    )
+    if not any(map(holds_sdk, held)):
+        return None
+    if len(statement.targets) > 1 or isinstance(target.slice, ast.Slice):
+        return manual(target, f"{_NO_LIST}: delete the old elements, then `extend` it")
+    value = "$value" if field_list(target.value) else "security_scheme($value)"
+    edit = put(statement, f"$target.CopyFrom({value})", target=target, value=statement.value)
+    return fix(target, "an element of a 1.x container cannot be assigned", edit)
+
+
+@rule("container", ast.Call)
+def test_for_list(call: ast.Call) -> Fix | None:
+    if not builtin_call(call, "isinstance") or len(call.args) != 2 or not field_list(call.args[0]):
+        return None
+    lists = [node for node in ast.walk(call.args[1]) if isinstance(node, ast.Name) and node.id == "list"]
+    if not lists or not tested_classes(call.args[1], type_of):
+        return None
+    return fix(call, _NO_LIST, put(lists[0], "$sequence", sequence=Ref("collections.abc.MutableSequence"))).ambiguous()
+
+
+@rule("container", ast.Compare)
+def test_for_none(comparison: ast.Compare) -> Fix | None:
+    """For a list that was read earlier; a test on the field itself is rewritten with the read."""
+    items = comparison.left
+    if not is_constant(comparison.comparators[0], None) or (isinstance(items, ast.Attribute) and access_of(items)):
+        return None
+    if not field_list(items) or not type_of(items) >= NONE:
+        return None
+    template = "not $items" if not is_negative(comparison) else "$items" if is_tested(comparison) else "bool($items)"
+    return fix(
+        comparison, "an unset list is empty on 1.x, and never None", put(comparison, template, items=items)
+    ).ambiguous()

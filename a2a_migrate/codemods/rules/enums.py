@@ -1,0 +1,246 @@
+"""States and roles were string enums, and are integers on 1.x."""
+
+import ast
+from collections.abc import Iterator
+
+from a2a_migrate import schema
+from a2a_migrate.analysis.containers import element_type
+from a2a_migrate.analysis.inference import type_of
+from a2a_migrate.analysis.models import enum_members
+from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.syntax import (
+    Sequence,
+    alternatives,
+    builtin_call,
+    call_of,
+    compared_with,
+    in_annotation,
+    is_constant,
+    is_negative,
+    is_repeatable,
+    last_name,
+    parent,
+    probed_attribute,
+    receiving_call,
+    string,
+)
+from a2a_migrate.analysis.types import JSON, NONE, Sdk, Type, is_mixed, is_text, sdk_names
+from a2a_migrate.codemods.access import sdk_name
+from a2a_migrate.codemods.coercion import enum_helper, member_code
+from a2a_migrate.codemods.edits import Edit, Fix, Ref, code, fix, literal, manual, put
+from a2a_migrate.codemods.idioms import settled
+from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.sinks import is_packed, is_shown, leaves_the_program, reaches_json
+
+_TRANSPORTS = ("jsonrpc", "grpc", "http_json")
+
+
+def enum_of(value: Type) -> str | None:
+    names = sdk_names(value) & enum_members().keys()
+    return names.pop() if len(names) == 1 else None
+
+
+def _is_sure(value: Type) -> bool:
+    return all(isinstance(atom, Sdk) for atom in value)
+
+
+def _written_member(node: ast.expr) -> schema.Member | None:
+    """The member that `TaskState.working` names."""
+    if isinstance(node, ast.Attribute) and (enum := sdk_name(node.value)) in enum_members():
+        return next((member for member in schema.enums()[enum or ""] if member.v03_name == node.attr), None)
+    return None
+
+
+def _converted(node: ast.expr, enum: str, job: str, target: ast.expr | None = None) -> Edit:
+    if member := _written_member(node):
+        texts = {"value": member.v03, "name": member.v03_name, "text": f"{enum}.{member.v03_name}"}
+        return put(target or node, literal(str(texts[job])))
+    return put(target or node, "$convert($value)", convert=enum_helper(enum, job), value=node)
+
+
+def _member_names() -> set[str]:
+    return {*_TRANSPORTS, "cookie", "header", "query"}.union(*enum_members().values())
+
+
+@rule("enum-member", ast.Attribute, attributes=_member_names)
+def use_new_member(node: ast.Attribute) -> Fix | None:
+    enum = sdk_name(node.value) or ""
+    if enum == "In":
+        return fix(node, "the place of an API key is a plain string on 1.x", put(node, literal(node.attr)))
+    is_transport = enum == "TransportProtocol" and node.attr in _TRANSPORTS
+    if new := node.attr.upper() if is_transport else enum_members().get(enum, {}).get(node.attr):
+        return fix(node, f"`{enum}.{node.attr}` is `{new}` on 1.x", put(node, "$enum.$new", enum=node.value, new=new))
+    return None
+
+
+@rule("enum-label", ast.Attribute, ast.Call, attributes=lambda: ("value", "name"))
+def read_label(node: ast.expr) -> Fix | None:
+    if not (probe := probed_attribute(node)) or probe[1] not in ("value", "name"):
+        return None
+    member, job = probe
+    known = type_of(member)
+    if Sdk("In") in known and isinstance(node, ast.Attribute):
+        return fix(node, "the place of an API key is a plain string on 1.x", put(node, member))
+    if not (enum := enum_of(known)):
+        return None
+    message = f"a `{enum}` is an integer on 1.x, and has no `{job}`"
+    if isinstance(node, ast.Attribute):
+        return fix(node, message, _converted(member, enum, job, node)).ambiguous(is_mixed(known))
+    if _is_sure(known):
+        edit = settled(node, True) if last_name(node) == "hasattr" else _converted(member, enum, job, node)
+    elif not is_repeatable(member):
+        return manual(node, f"{message}: use `{enum}.Name(...)`").ambiguous()
+    elif last_name(node) == "hasattr":
+        edit = put(node, "isinstance($member, int) or $node", member=member, node=node)
+    else:
+        template = "$convert($member) if isinstance($member, int) else $node"
+        edit = put(node, template, convert=enum_helper(enum, job), member=member, node=node)
+    return fix(node, message, edit).ambiguous()
+
+
+def _enum_values(tree: ast.Module) -> Iterator[tuple[ast.expr, str]]:
+    """Each expression whose value is a state or a role."""
+    module = module_of(tree)
+    if module.path not in module.project.near_sdk and not module.attributes.keys() & {"state", "role"}:
+        return
+    for kind in (ast.Name, ast.Attribute, ast.Call, ast.Subscript):
+        for node in module.nodes(kind):
+            is_read = isinstance(getattr(node, "ctx", None), ast.Load | None)
+            if is_read and _may_meet_text(node) and (enum := enum_of(type_of(node))) and not in_annotation(node):
+                yield node, enum
+
+
+def _may_meet_text(node: ast.expr) -> bool:
+    above = parent(node)
+    return hasattr(str, above.attr) if isinstance(above, ast.Attribute) else call_of(node) is None
+
+
+@rule("enum-string", ast.Module)
+def keep_string_meaning(tree: ast.Module) -> Iterator[Fix | None]:
+    for node, enum in _enum_values(tree):
+        if compared_with(node):
+            yield _compared(node, enum)
+        elif isinstance(above := parent(node), ast.Match):
+            yield from _matched(above, enum)
+        elif is_shown(node):
+            message = f"a `{enum}` prints as a number on 1.x"
+            yield fix(node, message, _converted(node, enum, "text")).under("enum-label").ambiguous()
+        elif _is_used_as_string(node):
+            message = f"a `{enum}` is no string on 1.x"
+            yield fix(node, message, _converted(node, enum, "value")).under("enum-label").ambiguous()
+
+
+def _compared(node: ast.expr, enum: str) -> Fix | None:
+    comparison, other = compared_with(node) or (None, node)
+    assert comparison
+    operator = comparison.ops[0]
+    is_membership = isinstance(operator, ast.In | ast.NotIn)
+    if isinstance(operator, ast.Is | ast.IsNot):
+        if is_constant(other, None) or not _written_member(other) or _written_member(node):
+            return None
+        edit = put(comparison, "$a $sign $b", a=node, sign="!=" if is_negative(comparison) else "==", b=other)
+        return fix(comparison, "the members of 1.x are integers, so compare them by value", edit)
+    if is_membership and node is not comparison.left:
+        return fix(node, f"a `{enum}` is no string on 1.x", _converted(node, enum, "value")).ambiguous()
+    options = other.elts if is_membership and isinstance(other, Sequence) else [other]
+    texts = [option for option in options if string(option) is not None]
+    members = [member_code(enum, string(text)) for text in texts]
+    message = f"a `{enum}` is an integer on 1.x, and never equals a string"
+    is_literal = bool(texts) and (not is_membership or isinstance(other, Sequence))
+    if is_literal and any(members) and _is_sure(type_of(node) - NONE):
+        return fix(comparison, message, *(put(text, new) for text, new in zip(texts, members, strict=True) if new))
+    against = element_type(type_of(other), type_of) if is_membership else type_of(other)
+    if (is_literal and not any(members)) or not (is_text(against) or against & JSON):
+        return None
+    edits = [_converted(node, enum, "value")]
+    if enum_of(against):
+        if not is_literal:
+            return manual(comparison, f"{message}, and the other side may be either: make it one").ambiguous()
+        edits += [_converted(option, enum, "value") for option in options if enum_of(type_of(option))]
+    return fix(comparison, message, *edits).ambiguous(not _written_member(node))
+
+
+def _matched(statement: ast.Match, enum: str) -> Iterator[Fix]:
+    for case in statement.cases:
+        for pattern in ast.walk(case.pattern):
+            if isinstance(pattern, ast.MatchValue) and (member := member_code(enum, string(pattern.value))):
+                yield fix(
+                    pattern, f"a `{enum}` is an integer on 1.x, and matches no string", put(pattern.value, member)
+                )
+
+
+def _is_used_as_string(node: ast.expr) -> bool:
+    above, call = parent(node), receiving_call(node)
+    if isinstance(above, ast.Attribute):
+        return call_of(above) is not None and not type_of(node) & JSON
+    if isinstance(above, ast.BinOp):
+        return isinstance(above.op, ast.Add) and is_text(type_of(above))
+    keyed = above.value if isinstance(above, ast.Subscript) and above.slice is node else None
+    if call and isinstance(call.func, ast.Attribute) and call.func.attr in ("get", "pop") and call.args[:1] == [node]:
+        keyed = call.func.value
+    if keyed:
+        keys = element_type(type_of(keyed), type_of)
+        return (is_text(keys) or bool(keys & JSON)) and not enum_of(keys)
+    if is_packed(node) and isinstance(above, ast.expr) and last_name(receiving_call(above)) == "join":
+        return True
+    return reaches_json(node) or leaves_the_program(node)
+
+
+def _enum_classes(tree: ast.Module) -> Iterator[tuple[ast.expr, str]]:
+    module = module_of(tree)
+    aliases = {alias.asname for alias in module.nodes(ast.alias) if alias.name in enum_members()}
+    for word in aliases.union(enum_members()):
+        for node in (*module.names.get(word or "", ()), *module.attributes.get(word or "", ())):
+            if isinstance(node.ctx, ast.Load) and (enum := sdk_name(node)) in enum_members():
+                yield node, enum or ""
+
+
+@rule("enum-class", ast.Module)
+def use_enum_class(tree: ast.Module) -> Iterator[Fix]:
+    for node, enum in _enum_classes(tree):
+        if edit := _class_use(node, enum):
+            yield fix(node, f"`{enum}` is no Python enum on 1.x", edit).ambiguous(
+                last_name(receiving_call(node)) == "getattr"
+            )
+        elif getattr(parent(node), "attr", "") in ("__members__", "_value2member_map_", "_member_map_"):
+            yield manual(node, f"`{enum}` is no Python enum on 1.x: use `{enum}.items()`, whose names differ")
+        elif _fails_as_annotation(node):
+            message = f"`{enum}` is no class on 1.x, so this annotation fails when it is evaluated"
+            yield fix(node, message, put(node, "$enum.ValueType", enum=node)).ambiguous()
+
+
+def _class_use(node: ast.expr, enum: str) -> Edit | None:
+    above, call = parent(node), receiving_call(node)
+    everything = enum_helper(enum, "all")
+    match above:
+        case ast.Call(args=[label]) if above.func is node:
+            parsed = code("$parse($label)", parse=enum_helper(enum, "parse"), label=label)
+            return put(above, member_code(enum, string(label)) or parsed)
+        case ast.Subscript(slice=name) if above.value is node:
+            if member := enum_members()[enum].get(string(name) or ""):
+                return put(above, "$enum.$member", enum=Ref(enum), member=member)
+            return put(above, "$find($name)", find=enum_helper(enum, "named"), name=name)
+        case ast.Call(func=ast.Name(id="getattr"), args=[_, name, *default]):
+            if not default:
+                return put(above, "$find($name)", find=enum_helper(enum, "named"), name=name)
+            table = code("dict(zip(map($name, $all), $all))", name=enum_helper(enum, "name"), all=everything)
+            return put(above, "$table.get($name, $default)", table=table, name=name, default=default[0])
+        case ast.For() | ast.comprehension() | ast.Starred() | ast.Compare(ops=[ast.In() | ast.NotIn()]):
+            return put(node, "$all", all=everything)
+    if builtin_call(call, "list", "tuple", "set", "frozenset", "sorted", "len", "iter", "enumerate", "map"):
+        return put(node, "$all", all=everything)
+    test = call or (receiving_call(above) if isinstance(above, ast.Tuple | ast.BinOp) else None)
+    if test and builtin_call(test, "isinstance") and node in alternatives(test.args[-1]):
+        return put(node, "int")
+    return put(node, "$all", all=everything) if last_name(call) == "parametrize" else None
+
+
+def _fails_as_annotation(node: ast.expr) -> bool:
+    above = parent(node)
+    generic = parent(above) if isinstance(above, ast.Tuple) else above
+    if isinstance(above, ast.BinOp):
+        fails = above.right is node or not is_constant(above.right, None)
+    else:
+        fails = isinstance(generic, ast.Subscript) and (last_name(generic.value) or "x")[0].isupper()
+    is_postponed = in_annotation(node) and "annotations" in module_of(node).binders
+    return fails and not is_postponed

@@ -1,0 +1,129 @@
+"""What the SDK's types had from pydantic: dumping, parsing, copying and printing."""
+
+import ast
+from collections.abc import Iterator
+
+from a2a_migrate.analysis import sdk
+from a2a_migrate.analysis.inference import type_of
+from a2a_migrate.analysis.models import field_names, models
+from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.syntax import (
+    builtin_call,
+    call_of,
+    enclosing,
+    is_constant,
+    keyword,
+    parent,
+    receiving_call,
+    string,
+)
+from a2a_migrate.analysis.types import Many, Type, is_mixed, union
+from a2a_migrate.codemods.access import calls_library, models_of, sdk_name
+from a2a_migrate.codemods.edits import Code, Fix, Ref, Value, code, fix, manual, put
+from a2a_migrate.codemods.idioms import placeholder
+from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.rules.constructors import parsed
+from a2a_migrate.codemods.sinks import is_encoded, is_log_call, is_packed, is_shown, reaches_json
+
+_INTROSPECTION = ("model_fields", "model_json_schema", "model_config", "model_fields_set", "model_extra", "__dict__")
+
+
+def as_old_model(value: ast.expr) -> Code:
+    is_file = {model.name for model in models_of(type_of(value))} & {"FileWithBytes", "FileWithUri"}
+    return code("as_v03($value).root.file" if is_file else "as_v03($value)", value=value)
+
+
+@rule("dump", ast.Attribute, attributes=lambda: sdk.PYDANTIC_DUMPS + _INTROSPECTION)
+def dump(node: ast.Attribute) -> Fix | None:
+    if model := models().get(sdk_name(node.value) or ""):
+        edit = put(node.value, "v03_model($cls)", cls=Ref(model.new))
+        return fix(node, f"`{model.new}` is no pydantic model on 1.x", edit)
+    known = type_of(node.value)
+    if not models_of(known) or (node.attr in ("dict", "json") and (is_mixed(known) or not call_of(node))):
+        return None
+    message = f"1.x has no `{node.attr}`, and `MessageToDict` would give another shape"
+    return fix(node, message, put(node.value, as_old_model(node.value))).ambiguous(is_mixed(known))
+
+
+@rule("parse", ast.Attribute, attributes=lambda: sdk.PYDANTIC_COPIES)
+def parse(node: ast.Attribute) -> Fix | None:
+    if not (model := models().get(sdk_name(node.value) or "")):
+        return None
+    message = f"1.x has no `{node.attr}`, and `ParseDict` cannot read the JSON of 0.3"
+    call = call_of(node)
+    data: Value = call.args[0] if call and call.args else code("data")
+    if call and node.attr == "model_construct":
+        return manual(node, f"1.x has no `model_construct`: call `{model.new}(...)`, which validates nothing")
+    if call and not call.args and call.keywords:
+        data = call.keywords[0].value
+    is_text = node.attr in ("model_validate_json", "parse_raw")
+    new = code("from_v03_json($cls, $data)", cls=Ref(model.new), data=data) if is_text else parsed(model, data)
+    return fix(node, message, put(call, new) if call else put(node, "lambda data: $new", new=new))
+
+
+@rule("copy", ast.Attribute, attributes=lambda: ("model_copy", "copy"))
+def copy_model(node: ast.Attribute) -> Fix | None:
+    known = type_of(node.value)
+    if not models_of(known) or not (call := call_of(node)):
+        return None
+    if is_mixed(known):
+        return manual(node, "if this is an SDK object, 1.x copies it with `copy.deepcopy`").ambiguous()
+    update = keyword(call, "update")
+    new = code("copy.deepcopy($original)", original=node.value)
+    if update and not is_constant(update.value, None):
+        new = code("with_fields($original, $fields)", original=node.value, fields=_as_keywords(update.value))
+    return fix(node, f"1.x has no `{node.attr}`", put(call, new))
+
+
+def _as_keywords(update: ast.expr) -> list[Code]:
+    if isinstance(update, ast.Dict) and update.keys:
+        names = [string(key) or "" for key in update.keys]
+        if all(name in field_names() for name in names):
+            return [code("$name=$value", name=n, value=v) for n, v in zip(names, update.values, strict=True)]
+    return [code("**$update", update=update)]
+
+
+def _holds_models(value: Type) -> bool:
+    return not is_mixed(value) and bool(models_of(value | union(atom.item for atom in value if isinstance(atom, Many))))
+
+
+@rule("dump", ast.Module)
+def show_or_encode(tree: ast.Module) -> Iterator[Fix]:
+    """Logs may show the text format of protobuf; what the program prints, returns or stores keeps its form."""
+    module = module_of(tree)
+    for kind in (ast.Name, ast.Attribute, ast.Call, ast.Subscript) if module.path in module.project.near_sdk else ():
+        for node in module.nodes(kind):
+            is_read = isinstance(getattr(node, "ctx", None), ast.Load | None) and not isinstance(
+                parent(node), ast.Attribute
+            )
+            if is_read and not call_of(node) and _holds_models(type_of(node)) and _shows_as_model(node):
+                message = "on 1.x this is a protobuf message, which prints and encodes in another way"
+                yield fix(node, message, put(node, as_old_model(node))).ambiguous()
+
+
+def _shows_as_model(node: ast.expr) -> bool:
+    call = receiving_call(node)
+    if builtin_call(call, "dict", "vars") and call and call.args == [node] and models_of(type_of(node)):
+        return True
+    if is_shown(node):
+        text = enclosing(node, ast.JoinedStr)
+        is_diagnostic = enclosing(node, ast.Raise) or (enclosing(node, ast.Assert) and text)
+        return not is_diagnostic and not is_log_call(call) and not (text and is_log_call(receiving_call(text)))
+    return is_encoded(node) or (is_packed(node) and isinstance(parent(node), ast.Dict) and reaches_json(node))
+
+
+@rule("not-a-model", ast.Call)
+def pickle_or_refer(call: ast.Call) -> Fix | None:
+    if not call.args or not calls_library(call, "pickle.dumps", "pickle.dump", "weakref.ref"):
+        return None
+    if not _holds_models(type_of(call.args[0])):
+        return None
+    return manual(call, "the objects of 1.x can be neither pickled nor weakly referenced: use `SerializeToString`")
+
+
+@rule("not-a-model", ast.ClassDef)
+def subclass(definition: ast.ClassDef) -> Iterator[Fix]:
+    for base in definition.bases:
+        if model := models().get(sdk_name(base) or ""):
+            message = f"`{model.new}` cannot be subclassed on 1.x: hold one in an attribute, or build it in a function"
+            yield manual(base, message, put(base, placeholder(f"subclass of {model.new}", "not-a-model")))

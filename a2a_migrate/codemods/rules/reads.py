@@ -1,0 +1,245 @@
+"""Reading fields. Whatever leaves the expression has its 0.3 meaning: None when unset, and plain dictionaries."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+
+from a2a_migrate.analysis import sdk
+from a2a_migrate.analysis.flow import changes_in_place, places
+from a2a_migrate.analysis.inference import type_of
+from a2a_migrate.analysis.models import OPAQUE, field_names
+from a2a_migrate.analysis.narrowing import is_known_present
+from a2a_migrate.analysis.syntax import (
+    Sequence,
+    builtin_call,
+    call_of,
+    compared_with,
+    is_constant,
+    is_negative,
+    is_repeatable,
+    is_tested,
+    last_name,
+    parent,
+    receiving_call,
+    string,
+)
+from a2a_migrate.analysis.types import NONE, sdk_names
+from a2a_migrate.codemods.access import Access, access_of, calls_library, is_certain, slot_of
+from a2a_migrate.codemods.coercion import coerced
+from a2a_migrate.codemods.edits import Edit, Fix, Value, code, fix, manual, negated, put
+from a2a_migrate.codemods.idioms import content_test
+from a2a_migrate.codemods.readings import Reading, any_object_read, reading_of
+from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.sinks import is_packed, is_shown
+
+PROTOBUF_LIMITS = (
+    "Protobuf keeps no key order, no difference between 2 and 2.0, and no integer above 2^53 in metadata and data: "
+    "the migrated code reads keys sorted, and whole numbers as integers."
+)
+
+
+@rule("field", ast.Attribute, attributes=field_names)
+def read_field(node: ast.Attribute) -> Iterator[Fix | None]:
+    if not isinstance(node.ctx, ast.Load) or not (access := access_of(node)):
+        return
+    if not (reading := reading_of(access)):
+        yield manual(node, f"1.x has no `{access.key}`, and nothing in its place: drop this use").ambiguous(
+            access.is_mixed
+        )
+    elif edit := _in_context(access, reading):
+        yield reported(access, put(node, any_object_read(access)) if access.is_mixed else edit)
+    if reading and access.field.type == "Struct" and not access.is_mixed:
+        yield from (found for value in _written_into(node) for found in coerced(value, sdk.slot_type(access.field)))
+
+
+def reported(access: Access, edit: Edit) -> Fix:
+    """The finding for an edit to a read, under the rule that explains it."""
+    field, model = access.field, access.having[0]
+    is_old = access.is_old_spelling and isinstance(access.node, ast.Attribute) and not access.is_mixed
+    if field.type in OPAQUE:
+        message, name = f"`{access.name}` is no dictionary on 1.x, and its integers are floats", "metadata"
+    elif field.type == "Timestamp":
+        message, name = "a status timestamp is no string on 1.x, and reads as 1970 when unset", "timestamp"
+    elif access.is_old_spelling:
+        message = f"`{model.name}.{access.name}` is `{field.new}` on 1.x" if field.new else f"1.x has no `{access.key}`"
+        name = "part" if model.new == "Part" else "card" if model.name.startswith(("Agent", "Security")) else "field"
+    elif field.repeated or field.map:
+        message, name = f"`{access.name}` is a protobuf container on 1.x, and never None", "container"
+    else:
+        message, name = f"`{access.name}` is never None on 1.x, even when it is not set", "unset"
+    found = fix(access.node, message, edit).under(name).ambiguous(not is_old)
+    return replace(found, notice=PROTOBUF_LIMITS) if field.type in OPAQUE else found
+
+
+def _in_context(access: Access, reading: Reading) -> Edit | None:
+    node = access.node
+    comparison = compared_with(node)
+    if comparison and is_constant(comparison[1], None):
+        if present := reading.present or _content_present(access):
+            edit = put(comparison[0], negated(present, not is_negative(comparison[0])))
+            return (
+                edit if is_tested(comparison[0]) or present is not reading.field else _as_bool(comparison[0], present)
+            )
+    elif (
+        (decoding := receiving_call(node))
+        and access.field.type == "bytes"
+        and calls_library(decoding, "base64.b64decode")
+    ):
+        return put(decoding, reading.field)
+    elif access.field.type in OPAQUE and _has_empty_fallback(node):
+        return put(parent(node), reading.value)
+    new = value_in_context(access, reading)
+    return None if new is node else put(node, new)
+
+
+def _content_present(access: Access) -> Value | None:
+    """Guides test `part.text is not None`, which 0.3 could not run on other kinds, and which is always true on 1.x."""
+    return content_test(access.owner, access.having) if access.field.presence and access.having[0].contents else None
+
+
+def _as_bool(comparison: ast.Compare, truthy: Value) -> Edit:
+    return put(comparison, "bool($value)" if is_negative(comparison) else "not $value", value=truthy)
+
+
+def _has_empty_fallback(node: ast.expr) -> bool:
+    above = parent(node)
+    if not isinstance(above, ast.BoolOp) or not isinstance(above.op, ast.Or) or above.values[:-1] != [node]:
+        return False
+    return isinstance(fallback := above.values[-1], ast.Dict) and not fallback.keys
+
+
+def value_in_context(access: Access, reading: Reading) -> Value:
+    """The form of a read that suits what is done with it."""
+    node, above = access.node, parent(access.node)
+    if is_tested(node):
+        return reading.truth
+    if _goes_back_to_sdk(access) or (access.field.type == "Struct" and _works_on_struct(node)):
+        return reading.field
+    if access.field.repeated or access.field.map:
+        return _container(access, reading)
+    is_fallible = isinstance(above, ast.BoolOp) and node is not above.values[-1]
+    if is_fallible and isinstance(above, ast.BoolOp) and isinstance(above.op, ast.And):
+        return reading.truth
+    if (is_fallible and reading.truth is reading.field) or not _none_would_show(node):
+        return reading.value
+    return reading.optional or reading.value
+
+
+def _goes_back_to_sdk(access: Access) -> bool:
+    """An unset string may be passed on as it is, but an unset message would become a set one."""
+    slot, field = slot_of(access.node), access.field
+    if field.type == "Struct":
+        return (
+            "Struct" in sdk_names(slot)
+            and isinstance(parent(access.node), ast.keyword)
+            and _is_constructed(access.node)
+        )
+    if field.type == "Timestamp":
+        return False
+    return bool(slot) and not field.presence and not field.reshaped and field.type != "bytes" and field.new is not None
+
+
+def _is_constructed(value: ast.expr) -> bool:
+    call = receiving_call(value)
+    return call is not None and (last_name(call) or "x")[0].isupper() and last_name(call) != "DataPart"
+
+
+def _works_on_struct(node: ast.expr) -> bool:
+    above = parent(node)
+    if isinstance(above, ast.Compare):
+        return (
+            isinstance(above.ops[0], ast.In | ast.NotIn) and above.left is not node and string(above.left) is not None
+        )
+    if isinstance(above, ast.Subscript) and above.value is node:
+        return (
+            isinstance(above.ctx, ast.Store)
+            and isinstance(parent(above), ast.Assign)
+            and string(above.slice) is not None
+        )
+    return builtin_call(receiving_call(node), "len") or bool(_written_into(node))
+
+
+def _written_into(struct: ast.expr) -> list[ast.expr]:
+    """The values of `struct["key"] = value` and `struct.update({...})`."""
+    match above := parent(struct):
+        case ast.Subscript(ctx=ast.Store()) if string(above.slice) and isinstance(
+            statement := parent(above), ast.Assign
+        ):
+            return [statement.value]
+        case ast.Attribute(attr="update") if (call := call_of(above)) and len(call.args) == 1 and not call.keywords:
+            return call.args
+    return []
+
+
+def _none_would_show(node: ast.expr) -> bool:
+    """Whether the program could tell None from the empty value that 1.x gives."""
+    above = parent(node)
+    if isinstance(above, ast.Attribute | ast.Subscript) and above.value is node:
+        return False
+    if isinstance(above, ast.BinOp | ast.For | ast.comprehension | ast.Starred) or builtin_call(above, "len"):
+        return isinstance(above, ast.BinOp) and isinstance(above.op, ast.Mod)
+    if comparison := compared_with(node):
+        other = comparison[1]
+        if isinstance(comparison[0].ops[0], ast.In | ast.NotIn):
+            return comparison[0].left is node and not (isinstance(other, Sequence) and all(map(string, other.elts)))
+        if isinstance(other, ast.Constant | ast.Dict | ast.JoinedStr):
+            return isinstance(other, ast.Constant) and other.value is False
+        return (bool(type_of(other) & NONE) and not access_of(other)) or bool(access_of(other))
+    return not is_known_present(node)
+
+
+def _container(access: Access, reading: Reading) -> Value:
+    """Lists of messages stay what they are, so that changes reach them; lists of strings leave as plain lists."""
+    node, field = access.node, access.field
+    if field.is_message or reading.optional or field.type == "SecurityRequirement":
+        return reading.optional if reading.optional and (is_shown(node) or is_packed(node)) else reading.value
+    above = parent(node)
+    escapes = isinstance(above, ast.Assign | ast.AnnAssign | ast.Return | ast.Yield | ast.keyword) or is_packed(node)
+    call = receiving_call(node)
+    escapes |= (
+        call is not None and not isinstance(call.func, ast.Name) and last_name(call) not in ("join", "extend", "update")
+    )
+    escapes |= isinstance(above, ast.BoolOp) and not isinstance(parent(above), ast.For | ast.comprehension)
+    if not (escapes or is_shown(node)) or any(map(changes_in_place, places(node))):
+        return reading.value
+    copied = code("dict($items)" if field.map else "list($items)", items=reading.value)
+    shows_none = not field.required and (is_shown(node) or isinstance(above, ast.Dict)) and not is_known_present(node)
+    return code("$copied or None", copied=copied) if shows_none else copied
+
+
+@rule("field", ast.Call)
+def read_by_getattr(call: ast.Call) -> Fix | None:
+    if last_name(call) != "getattr" or not (access := access_of(call)):
+        return None
+    reading, default = reading_of(access), call.args[2:]
+    field = access.field
+    is_plain = (
+        field.required and field.new == access.name and field.type not in OPAQUE and not access.having[0].contents
+    )
+    if is_plain or (field.repeated and field.new == access.name and not access.is_mixed and is_tested(call)):
+        return None
+    is_always_there = reading is not None and is_certain(access.type) and not access.lacking
+    if reading and is_always_there:
+        return reported(access, _in_context(access, reading) or put(call, reading.value))
+    if field.name == "root" and access.having[0].name == "Part" and _falls_back_on_owner(call):
+        return reported(access, put(call, access.owner)) if not access.is_mixed else None
+    is_part = is_certain(access.type) and all(model.contents for model in access.having + access.lacking)
+    if reading and default and is_part and is_repeatable(access.owner) and field.required:
+        test = content_test(access.owner, access.having)
+        edit = put(call, "$value if $test else $default", value=reading.value, test=test, default=default)
+        return reported(access, edit)
+    if field.new == access.name and not access.having[0].contents and _is_falsy_either_way(access):
+        return None
+    return reported(access, put(call, any_object_read(access, *default)))
+
+
+def _falls_back_on_owner(call: ast.Call) -> bool:
+    return len(call.args) == 3 and ast.dump(call.args[2]) == ast.dump(call.args[0])
+
+
+def _is_falsy_either_way(access: Access) -> bool:
+    """Whether an empty string or list from 1.x does what None did."""
+    above = parent(access.node)
+    is_fallible = isinstance(above, ast.BoolOp) and access.node is not above.values[-1]
+    is_empty_when_unset = not access.field.is_message and access.field.type not in (*OPAQUE, "Timestamp")
+    return access.field.repeated or (is_empty_when_unset and (is_fallible or is_tested(access.node)))

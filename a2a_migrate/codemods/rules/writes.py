@@ -1,0 +1,113 @@
+"""Assigning to fields: protobuf refuses None, and any assignment to a message or a list."""
+
+import ast
+from collections.abc import Iterator
+
+from a2a_migrate.analysis import sdk
+from a2a_migrate.analysis.inference import type_of
+from a2a_migrate.analysis.models import OPAQUE, field_names
+from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.narrowing import is_known_present
+from a2a_migrate.analysis.syntax import compared_with, is_constant, is_repeatable, is_tested, parent
+from a2a_migrate.analysis.types import is_mixed
+from a2a_migrate.codemods.access import Access, access_of, is_certain, may_be_none, models_of, slot_of
+from a2a_migrate.codemods.coercion import coerced
+from a2a_migrate.codemods.edits import Capture, Code, Fix, Replace, code, fix, literal, manual, put
+from a2a_migrate.codemods.registry import rule
+
+
+@rule("assignment", ast.Attribute, attributes=field_names)
+def assign_field(target: ast.Attribute) -> Iterator[Fix]:
+    if isinstance(target.ctx, ast.Load) or not (access := access_of(target)):
+        return
+    field = access.field
+    is_scalar = not (field.repeated or field.map or field.is_message or field.inline or field.reshaped)
+    is_simple = is_scalar and field.new is not None and field.type not in ("Value", "bytes")
+    match statement := parent(target):
+        case ast.Assign(targets=[_], value=value) | ast.AnnAssign(value=ast.expr() as value):
+            if is_simple and not access.is_mixed and _is_set(value):
+                yield from _renamed(access)
+                yield from coerced(value, sdk.slot_type(field))
+            else:
+                yield _reported(access, Replace(statement, _native(access, value) or _by_helper(access, value)))
+        case ast.AugAssign(op=ast.Add(), value=value) if field.repeated and field.new and not field.reshaped:
+            yield _reported(
+                access, put(statement, "$owner.$name.extend($more)", owner=access.owner, name=field.new, more=value)
+            )
+        case ast.AugAssign(op=ast.BitOr(), value=value) if field.type in OPAQUE:
+            template = "live_dict($owner.$name).update($more)"
+            yield _reported(access, put(statement, template, owner=access.owner, name=str(field.new), more=value))
+        case _ if is_simple:
+            yield from _renamed(access)
+        case _:
+            message = f"1.x cannot assign to `{access.key}` like this: do it in a statement of its own, with `CopyFrom`"
+            yield manual(target, message).ambiguous()
+
+
+def _is_set(value: ast.expr) -> bool:
+    return not may_be_none(value) or is_known_present(value)
+
+
+def _reported(access: Access, edit: Replace) -> Fix:
+    message = f"1.x cannot assign {'to' if access.field.new else 'the removed'} `{access.key}` like this"
+    is_loud = access.is_old_spelling or access.field.repeated or access.field.is_message
+    return fix(access.node, message, edit).ambiguous(access.is_mixed or not is_loud)
+
+
+def _renamed(access: Access) -> Iterator[Fix]:
+    if access.is_old_spelling:
+        edit = put(access.node, "$owner.$name", owner=access.owner, name=str(access.field.new))
+        yield fix(access.node, f"`{access.name}` is `{access.field.new}` on 1.x", edit).under("field")
+
+
+def _by_helper(access: Access, value: ast.expr) -> Code:
+    return code("set_field($owner, $name, $value)", owner=access.owner, name=literal(access.name), value=value)
+
+
+def _native(access: Access, value: ast.expr) -> Code | None:
+    field, owner = access.field, access.owner
+    if access.is_mixed or not field.new or field.reshaped:
+        return None
+    holes: dict[str, Capture] = {"owner": owner, "name": field.new, "value": value}
+    if is_constant(value, None) or (isinstance(value, ast.List) and not value.elts):
+        return code('$owner.ClearField("$name")', owner=owner, name=field.new)
+    if field.type == "string" and not field.repeated and not field.map and not field.presence:
+        return code('$owner.$name = $value or ""', **holes)
+    if not _is_set(value) or any(coerced(value, sdk.slot_type(field))) or _is_kept_elsewhere(access):
+        return None
+    if field.is_message and not field.repeated and not field.map:
+        return code("$owner.$name.CopyFrom($value)", **holes) if is_certain(type_of(value)) else None
+    if field.repeated and not field.is_message:
+        return code("$owner.$name[:] = $value", **holes)
+    mentions_field = any(isinstance(node, ast.Attribute) and node.attr == access.name for node in ast.walk(value))
+    if field.repeated and isinstance(value, ast.List) and is_repeatable(owner) and not mentions_field:
+        return code("del $owner.$name[:]\n$owner.$name.extend($value)", **holes)
+    return None
+
+
+def _is_kept_elsewhere(access: Access) -> bool:
+    """Whether the old value may still be held somewhere: changing the field in place would change it there too."""
+    modules = module_of(access.node).project.modules.values()
+    for read in (node for module in modules for node in module.attributes.get(access.name, ())):
+        is_passing = isinstance(
+            parent(read), ast.Attribute | ast.Subscript | ast.For | ast.comprehension | ast.FormattedValue
+        )
+        is_kept = isinstance(read.ctx, ast.Load) and not (is_passing or is_tested(read) or compared_with(read))
+        if is_kept and (other := access_of(read)) and other.field.type == access.field.type and not slot_of(read):
+            return True
+    return False
+
+
+@rule("assignment", ast.Assign)
+def assign_other_attribute(statement: ast.Assign) -> Fix | None:
+    """Pydantic let code hang private attributes on a model."""
+    target = statement.targets[0]
+    if (
+        not isinstance(target, ast.Attribute)
+        or not target.attr.startswith("_")
+        or is_mixed(owner := type_of(target.value))
+    ):
+        return None
+    if not (candidates := models_of(owner)):
+        return None
+    return manual(target, f"a `{candidates[0].new}` takes no attributes of yours on 1.x: keep this value beside it")

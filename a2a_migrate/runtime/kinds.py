@@ -1,0 +1,30 @@
+"""The discriminators that 1.x dropped."""
+
+from typing import Any
+
+from a2a.types import Message, Part, Task, TaskArtifactUpdateEvent, TaskState, TaskStatusUpdateEvent
+
+
+def kind_of(value: Any) -> Any:
+    """The `kind` that a part, message, task or event had on 0.3; of anything else, its own `kind` or None."""
+    if isinstance(value, Part):
+        content = value.WhichOneof("content")
+        return "file" if content in ("raw", "url") else content
+    kinds = {
+        Message: "message",
+        Task: "task",
+        TaskStatusUpdateEvent: "status-update",
+        TaskArtifactUpdateEvent: "artifact-update",
+    }
+    return next((kind for cls, kind in kinds.items() if isinstance(value, cls)), getattr(value, "kind", None))
+
+
+def is_final(event: TaskStatusUpdateEvent) -> bool:
+    """Whether the stream ends with this event: 1.x has no `final`, and goes by the state."""
+    return event.status.state in (
+        TaskState.TASK_STATE_COMPLETED,
+        TaskState.TASK_STATE_FAILED,
+        TaskState.TASK_STATE_CANCELED,
+        TaskState.TASK_STATE_REJECTED,
+        TaskState.TASK_STATE_INPUT_REQUIRED,
+    )
