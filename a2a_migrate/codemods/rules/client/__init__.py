@@ -1,0 +1,1 @@
+"""Clients, and the request and response envelopes."""
