@@ -9,11 +9,11 @@ from a2a_migrate.shim import routes
 from a2a_migrate.shim.caller import Caller
 from a2a_migrate.shim.dialect import Dialect, member, parse
 from a2a_migrate.shim.failures import CODES, OtherReplyError, ProtocolError, refusal
-from a2a_migrate.shim.headers import A2A_JSON, JSON, V03, V1, for_agent, header, replaced
+from a2a_migrate.shim.headers import JSON, V03, V1, for_agent, header, replaced
 from a2a_migrate.shim.steps import Head, Headers, Request, Steps, read_body
 from a2a_migrate.wire import jsontext
 from a2a_migrate.wire.api import to_v1
-from a2a_migrate.wire.faults import Json, TranslationError, as_object
+from a2a_migrate.wire.faults import Json, TranslationError, as_object, without
 
 _FINISHED_TASK = re.compile("terminal state|already completed", re.IGNORECASE)
 
@@ -69,17 +69,18 @@ class Agent:
         body: bytes | None
         verb, path, query = "POST", caller.request.path, self._kept_query()
         if caller.route is None:
-            envelope = {key: value for key, value in caller.envelope.items() if key != "params"}
+            envelope = without(caller.envelope, "params")
             envelope["method"] = method.name if version == V1 else method.v03
             body = jsontext.dumps(envelope if written is None else envelope | {"params": written})
         else:
             verb = schema.routes()[method.name].verbs[0]
-            ids = {name: member(params, name) for name in routes.path_fields(method)}
+            ids = {name: member(params, name) for name in routes.path_fields(method.name)}
             path = caller.route.mount + routes.build(method, version, ids)
-            query = "&".join(filter(None, [urlencode(routes.query_fields(method, written)), query]))
+            if fields := routes.query_fields(method, written):
+                query = "&".join(filter(None, [urlencode(fields), query]))
             body = jsontext.dumps(written) if verb == "POST" else None
         headers = for_agent(caller.request.headers, version, body)
-        if method is not caller.method or header(headers, b"accept") == A2A_JSON:
+        if method is not caller.method:
             headers = replaced(headers, {b"accept": JSON})
         return Request(verb, path, query, headers, body or b"")
 

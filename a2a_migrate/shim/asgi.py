@@ -152,7 +152,7 @@ class _Driver:
     async def _advance(self, answer: Head | bytes | BrokenReplyError | None) -> None:
         self._step = None
         step = advance(self._exchange, answer)
-        while isinstance(step, Head | bytes):
+        while isinstance(step, (Head, bytes)):
             if isinstance(step, Head):
                 await self._send({"type": "http.response.start", "status": step.status, "headers": step.headers})
             else:

@@ -1,5 +1,6 @@
 """The caller's side of a translated call: reading what it asks, and answering in its version and binding."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl
@@ -8,7 +9,7 @@ from a2a_migrate import schema
 from a2a_migrate.shim import routes
 from a2a_migrate.shim.dialect import Dialect, member, parse
 from a2a_migrate.shim.failures import ProtocolError, refusal
-from a2a_migrate.shim.headers import A2A_JSON, EVENT_STREAM, JSON, V03, V1, for_body, replaced
+from a2a_migrate.shim.headers import A2A_JSON, EVENT_STREAM, JSON, V03, V1, for_body
 from a2a_migrate.shim.steps import Exchange, Head, Headers, Request
 from a2a_migrate.wire import failures, jsontext
 from a2a_migrate.wire.api import to_v1
@@ -42,7 +43,7 @@ class Caller:
             raise refusal("InvalidParamsError", str(error)) from None
 
     def _rest_params(self, route: routes.Match, body: Json) -> Json:
-        query = routes.query_fields(self.method, dict(parse_qsl(self.request.query)))
+        query = routes.query_fields(self.method, dict(parse_qsl(self.request.query))) if self.request.query else {}
         params = self.dialect.read_params(query | body | route.fields, self.method) | route.fields
         # SDK 0.3 prints the id of a push config into its name even when it has none.
         unnamed = self.dialect.version == V03 and self.method.result == _CONFIG and params.get("id") == "None"
@@ -58,7 +59,7 @@ class Caller:
 
     def reply(self, result: Any, headers: Headers) -> Exchange:
         """Answer with a result that is in the caller's dialect."""
-        yield from self._respond(200, headers, self.wrap("result", result))
+        return self._respond(200, headers, self.wrap("result", result))
 
     def wrap(self, key: str, value: Any) -> bytes:
         if self.route:
@@ -71,7 +72,13 @@ class Caller:
     def start_stream(self, headers: Headers) -> Exchange:
         if not self.streaming:
             self.streaming = True
-            yield Head(200, replaced(for_body(headers, self.dialect.version, None), {b"content-type": EVENT_STREAM}))
+            yield Head(200, for_body(headers, self.dialect.version, None, {b"content-type": EVENT_STREAM}))
+
+    def refuse(self, error: ProtocolError) -> Exchange:
+        """Fail a call whose params have not been read."""
+        with suppress(TranslationError):
+            self.envelope = as_object(parse(self.request.body), None)
+        return self.fail(error, [])
 
     def fail(self, error: ProtocolError, headers: Headers) -> Exchange:
         status, payload = self._error(error)
@@ -99,5 +106,5 @@ class Caller:
 
     def _respond(self, status: int, headers: Headers, body: bytes) -> Exchange:
         media = A2A_JSON if self.route and self.dialect.version == V1 else JSON
-        yield Head(status, replaced(for_body(headers, self.dialect.version, len(body)), {b"content-type": media}))
+        yield Head(status, for_body(headers, self.dialect.version, body, {b"content-type": media}))
         yield body

@@ -43,7 +43,7 @@ def serve(request: Request, declared: str | None, speaks: str, max_body: int) ->
         return
     etag = header(headers, b"etag")
     weak_etag = b"W/" + etag.removeprefix(b"W/") if etag else None
-    yield Head(200, replaced(for_body(headers, speaks, len(card)), {b"etag": weak_etag}))
+    yield Head(200, for_body(headers, speaks, card, {b"etag": weak_etag}))
     yield card
 
 

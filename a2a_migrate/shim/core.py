@@ -14,7 +14,7 @@ from a2a_migrate.shim.agent import Agent
 from a2a_migrate.shim.caller import Caller
 from a2a_migrate.shim.dialect import Dialect, RestBytes, parse
 from a2a_migrate.shim.failures import ProtocolError, refusal
-from a2a_migrate.shim.headers import UNSUPPORTED, V03, V1, declared_version, header, media_type
+from a2a_migrate.shim.headers import UNSUPPORTED, V03, V1, declared_version, header
 from a2a_migrate.shim.steps import Exchange, Request, Steps
 from a2a_migrate.wire.faults import TranslationError
 
@@ -24,9 +24,13 @@ MAX_BODY = 16 * 2**20
 MAX_STATE = 32 * 2**20
 
 # The SDKs take JSON under any content type, and these are the ones that careless clients give it.
-_MAY_BE_JSON = re.compile(rb"|text/plain|application/(x-www-form-urlencoded|json(-rpc)?|.*\+json)")
+_MAY_BE_JSON = re.compile(
+    rb"(?i)|(?:application/(?:json(?:-rpc)?|x-www-form-urlencoded|[^;]*\+json)|text/plain)\s*(?:;.*)?"
+)
 _OBJECT_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:\{|\Z)")
 _METHOD_MEMBER = re.compile(rb'"method"\s*:\s*"([\w/]{1,60})"')
+# Most clients name the method first, or after `jsonrpc` and `id`. Then the rest need not be looked at.
+_OPENING_METHOD = re.compile(rb'\{\s*(?:"(?:jsonrpc|id)":\s*(?:"[\w.-]*"|\d+),\s*){0,2}' + _METHOD_MEMBER.pattern)
 # Any web app may have these routes, so the path alone does not make a request A2A.
 _COMMON_ROUTES = ("GetTask", "ListTasks")
 
@@ -91,13 +95,15 @@ class Shim:
 
     def _posted(self, request: Request, declared: str | None) -> Exchange | None:
         body = request.body
+        if opening := _OPENING_METHOD.match(body):
+            return self._jsonrpc(request, declared, opening[1].decode())
         try:
             members = _members_of(body[len(BOM_UTF8) :] if body.startswith(BOM_UTF8) else body)
-            name, call_id = (parse(bytes(members.get(key, b"null"))) for key in ("method", "id"))
+            name = parse(bytes(members.get("method", b"null")))
         except (msgspec.DecodeError, ValueError, RecursionError):
             return self._unreadable(request, declared)
         if name is not None:
-            return self._jsonrpc(request, declared, name, call_id)
+            return self._jsonrpc(request, declared, name)
         may_notify = len(members) == 1 or not members.keys().isdisjoint(("kind", "status"))
         return self._notification(request) if may_notify else None
 
@@ -105,11 +111,11 @@ class Shim:
         """A body that is faulty, or cut short at the limit. If it is A2A all the same, its sender should hear why."""
         too_large = len(request.body) > self._max_body
         if (too_large or b'"jsonrpc"' in request.body) and (found := _METHOD_MEMBER.search(request.body)):
-            return self._jsonrpc(request, declared, found[1].decode(), None)
+            return self._jsonrpc(request, declared, found[1].decode())
         refused = too_large and webhooks.version_of_start(request) == self._other
         return webhooks.refuse(413, self._too_large().message) if refused else None
 
-    def _jsonrpc(self, request: Request, declared: str | None, name: Any, call_id: Any) -> Exchange | None:
+    def _jsonrpc(self, request: Request, declared: str | None, name: Any) -> Exchange | None:
         method = schema.method_spellings().get(name) if isinstance(name, str) else None
         # MCP also has methods called tasks/get and tasks/cancel.
         if method is None or name in method.also or header(request.headers, b"mcp-protocol-version"):
@@ -118,7 +124,7 @@ class Shim:
         if version == self._speaks and declared != UNSUPPORTED:
             self._count(version, method.name)
             return None
-        caller = Caller(request, Dialect(version), method, None, {"id": call_id})
+        caller = Caller(request, Dialect(version), method, None)
         return self._serve(caller, declared, self._objection(request, declared))
 
     def _notification(self, request: Request) -> Exchange | None:
@@ -145,7 +151,7 @@ class Shim:
 
     def _serve(self, caller: Caller, declared: str | None, error: ProtocolError | None) -> Exchange:
         self._count(UNSUPPORTED if declared == UNSUPPORTED else caller.dialect.version, caller.method.name)
-        return caller.fail(error, []) if error else calls.translate(caller, self._agent(caller))
+        return caller.refuse(error) if error else calls.translate(caller, self._agent(caller))
 
     def _agent(self, caller: Caller) -> Agent:
         return Agent(caller, Dialect(self._speaks, caller.dialect.rest, self._rest_bytes), self._max_body)
@@ -166,6 +172,6 @@ class Shim:
 def _may_be_json(request: Request) -> bool:
     return (
         request.verb == "POST"
-        and _MAY_BE_JSON.fullmatch(media_type(request.headers)) is not None
+        and _MAY_BE_JSON.fullmatch(header(request.headers, b"content-type")) is not None
         and _OBJECT_START.match(request.body) is not None
     )

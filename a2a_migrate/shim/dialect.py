@@ -3,6 +3,7 @@
 from codecs import BOM_UTF8
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal
 
 import msgspec
@@ -16,6 +17,7 @@ from a2a_migrate.wire.run import Form
 from a2a_migrate.wire.shapes import PayloadType
 
 RestBytes = Literal["once", "twice"]
+_proto_name = cache(schema.snake_case)
 
 
 def parse(text: bytes | bytearray) -> Any:
@@ -28,7 +30,7 @@ def parse(text: bytes | bytearray) -> Any:
 def member(value: Json, name: str) -> Any:
     """A field of a 1.0 object, which ProtoJSON also allows under its name in the proto."""
     found = value.get(name)
-    return value.get(schema.snake_case(name)) if found is None else found
+    return value.get(_proto_name(name)) if found is None else found
 
 
 @dataclass(frozen=True, slots=True)

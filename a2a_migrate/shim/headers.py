@@ -1,6 +1,7 @@
 """The headers that differ between the versions, or that a new body makes wrong. All others are left alone."""
 
 import re
+from functools import lru_cache
 from typing import Final
 from urllib.parse import parse_qs
 
@@ -15,10 +16,11 @@ A2A_JSON = b"application/a2a+json"
 EVENT_STREAM = b"text/event-stream"
 
 _VERSION = b"a2a-version"
-_VERSION_NUMBER = re.compile(r"(0\.3(?:\.\d+)?)|1(?:\.\d+){0,2}")
+_VERSION_NUMBER = re.compile(rb"(0\.3(?:\.\d+)?)|1(?:\.\d+){0,2}")
 _EXTENSIONS = {V03: b"x-a2a-extensions", V1: b"a2a-extensions"}
+_EITHER_EXTENSIONS = frozenset(_EXTENSIONS.values())
 _OF_THE_BODY = frozenset(
-    [b"content-length", b"transfer-encoding", b"content-md5", b"content-digest", b"repr-digest", b"digest", b"expect"]
+    b"content-length transfer-encoding expect etag content-md5 content-digest repr-digest digest".split()
 )
 
 
@@ -35,12 +37,15 @@ def media_type(headers: Headers) -> bytes:
 
 def declared_version(request: Request) -> str | None:
     """V03, V1 or UNSUPPORTED, if the request names a version. Like the SDK, this takes any 1.x for 1.0."""
-    text = header(request.headers, _VERSION).decode("latin-1").strip()
+    text = header(request.headers, _VERSION)
     if not text and request.query:
-        text = parse_qs(request.query.lower()).get(_VERSION.decode(), [""])[0]
-    if not text:
-        return None
-    if number := _VERSION_NUMBER.fullmatch(text):
+        text = parse_qs(request.query.lower()).get(_VERSION.decode(), [""])[0].encode()
+    return _version_named(text) if text else None
+
+
+@lru_cache(maxsize=16)
+def _version_named(text: bytes) -> str:
+    if number := _VERSION_NUMBER.fullmatch(text.strip()):
         return V03 if number[1] else V1
     return UNSUPPORTED
 
@@ -51,20 +56,26 @@ def replaced(headers: Headers, values: dict[bytes, bytes | None]) -> Headers:
     return kept + [(name, value) for name, value in values.items() if value is not None]
 
 
-def for_body(headers: Headers, version: str, length: int | None) -> Headers:
-    """The headers for a translated body, as a peer of this version reads them."""
-    extensions = [value for name, value in headers if name in _EXTENSIONS.values()]
-    values: dict[bytes, bytes | None] = dict.fromkeys([*_OF_THE_BODY, *_EXTENSIONS.values(), b"etag"])
+def for_body(headers: Headers, version: str, body: bytes | None, values: dict[bytes, bytes | None]) -> Headers:
+    """The headers for a translated body, as a peer of this version reads them, with these values set."""
+    result, extensions = [], []
+    for pair in headers:
+        if pair[0] in _EITHER_EXTENSIONS:
+            extensions.append(pair[1])
+        elif pair[0] not in _OF_THE_BODY and pair[0] not in values:
+            result.append(pair)
     if extensions:
-        values[_EXTENSIONS[version]] = b", ".join(dict.fromkeys(extensions))
-    if length is not None:
-        values[b"content-length"] = b"%d" % length
-    return replaced(headers, values)
+        result.append((_EXTENSIONS[version], b", ".join(dict.fromkeys(extensions))))
+    if body is not None:
+        result.append((b"content-length", b"%d" % len(body)))
+    return result + [(name, value) for name, value in values.items() if value is not None]
 
 
 def for_agent(headers: Headers, version: str, body: bytes | None) -> Headers:
-    values = {_VERSION: V1.encode() if version == V1 else None, b"accept-encoding": b"identity"}
+    values = {_VERSION: b"1.0" if version == V1 else None, b"accept-encoding": b"identity"}
     # Any other type stays, so that a guard against cross-site posts sees what the caller sent.
-    if media_type(headers) == A2A_JSON or (body and not header(headers, b"content-type")):
+    if (media := media_type(headers)) == A2A_JSON or (body and not media):
         values[b"content-type"] = JSON
-    return replaced(for_body(headers, version, None if body is None else len(body)), values)
+    if header(headers, b"accept") == A2A_JSON:
+        values[b"accept"] = JSON
+    return for_body(headers, version, body, values)

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -12,7 +12,7 @@ from a2a_migrate.shim.headers import V03
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Match:
     method: schema.Method
     mount: str
@@ -35,6 +35,7 @@ def _patterns(version: str) -> dict[str, list[tuple[schema.Method, re.Pattern[st
     return patterns
 
 
+@lru_cache(maxsize=64)
 def match(verb: str, path: str, version: str) -> Match | None:
     for method, pattern in _patterns(version).get(verb, ()):
         if found := pattern.search(path):
@@ -43,8 +44,9 @@ def match(verb: str, path: str, version: str) -> Match | None:
     return None
 
 
-def path_fields(method: schema.Method) -> list[str]:
-    return _PLACEHOLDER.findall(schema.routes()[method.name].v1)
+@cache
+def path_fields(method: str) -> list[str]:
+    return _PLACEHOLDER.findall(schema.routes()[method].v1)
 
 
 def build(method: schema.Method, version: str, fields: dict[str, str]) -> str:
@@ -61,6 +63,6 @@ def query_fields(method: schema.Method, values: dict[str, Any]) -> dict[str, Any
     """Those of the values that are params of the method, and belong in its query."""
     if "POST" in schema.routes()[method.name].verbs:
         return {}
-    in_path = path_fields(method)
+    in_path = path_fields(method.name)
     fields = [field for field in schema.objects()[method.params].fields.values() if field.json_name not in in_path]
     return {key: values[key] for field in fields for key in (field.json_name, field.name) if key in values}

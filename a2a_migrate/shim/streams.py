@@ -152,7 +152,7 @@ class _ForNewCaller(_Stream):
                 return None
             raise
         if is_terminal(task):
-            raise refusal("UnsupportedOperationError", f"Task {task['id']} is in a terminal state")
+            raise refusal("UnsupportedOperationError", "The task is in a terminal state")
         return task
 
     def _consult_task(self) -> Steps[bool]:
@@ -166,8 +166,9 @@ class _ForNewCaller(_Stream):
 
     def _catch_up(self, known: Json) -> Steps[bool]:
         """Send what the caller has missed. False if the task is still at work, so that more is to come."""
-        task = yield from self.agent.call("GetTask", {"id": known["id"]})
-        ids = {"taskId": task["id"], "contextId": task.get("contextId", "")}
+        task_id = self.params.get("id")
+        task = yield from self.agent.call("GetTask", {"id": task_id})
+        ids = {"taskId": task_id, "contextId": task.get("contextId", "")}
         for artifact in () if self.events else task.get("artifacts", ()):
             if artifact not in known.get("artifacts", ()):
                 yield from self.emit({"artifactUpdate": ids | {"artifact": artifact}})

@@ -8,7 +8,7 @@ from typing import Any, cast
 import httpx
 
 from a2a_migrate.shim.core import Shim
-from a2a_migrate.shim.headers import replaced
+from a2a_migrate.shim.headers import header, replaced
 from a2a_migrate.shim.steps import BrokenReplyError, Exchange, Head, Headers, Read, Request, Step, advance
 
 _BREAKS = (httpx.RemoteProtocolError, httpx.ReadError)
@@ -140,7 +140,9 @@ def _incoming(request: httpx.Request) -> Request:
 def _outgoing(step: Request, original: httpx.Request) -> httpx.Request:
     """A request to the origin that the caller chose, with the caller's timeouts."""
     target = f"{step.path}?{step.query}" if step.query else step.path
-    url = original.url.copy_with(raw_path=target.encode("ascii"))
+    # Parsing a URL is dear, and JSON-RPC keeps its own.
+    raw_path, url = target.encode("ascii"), original.url
+    url = url if raw_path == url.raw_path else url.copy_with(raw_path=raw_path)
     return httpx.Request(step.verb, url, headers=step.headers, content=bytes(step.body), extensions=original.extensions)
 
 
@@ -151,7 +153,7 @@ def _with_stream(request: httpx.Request, stream: _Body | _AsyncBody) -> httpx.Re
 
 def _head(response: httpx.Response) -> Head:
     headers = _lowered(response.headers)
-    if "content-encoding" in response.headers:  # The body is read decoded.
+    if header(headers, b"content-encoding"):  # The body is read decoded.
         headers = replaced(headers, {b"content-encoding": None, b"content-length": None})
     return Head(response.status_code, headers)
 
