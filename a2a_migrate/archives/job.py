@@ -1,5 +1,6 @@
 """Converts the files and folders of one call."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,7 +12,7 @@ from a2a_migrate.archives.files import STANDARD_STREAM, Task, convert_file
 from a2a_migrate.archives.settings import BATCH, ArchiveError, Settings
 from a2a_migrate.archives.streams import SUFFIXES, Mapper, in_this_process, suffixes
 from a2a_migrate.archives.tally import Tally
-from a2a_migrate.archives.workers import Workers
+from a2a_migrate.archives.workers import spread
 from a2a_migrate.findings import Problem
 from a2a_migrate.project.walk import walk
 
@@ -31,6 +32,8 @@ class Plan:
 
 def plan(paths: Sequence[Path], output: Path | None, *, in_place: bool, dry_run: bool, force: bool) -> Plan:
     """Pair each input with its destination. Raises UsageError."""
+    if output and os.path.islink(os.path.realpath(output)):
+        raise UsageError(f"{output} is a link that leads in a circle")
     single = len(paths) == 1 and not paths[0].is_dir()
     if in_place and (output or STANDARD_STREAM in paths):
         raise UsageError("--in-place goes with neither -o nor standard input")
@@ -82,16 +85,16 @@ def size_of(task: Task) -> int | None:
     return task.source.stat().st_size if task.source != STANDARD_STREAM and task.source.is_file() else None
 
 
-def run(tasks: Sequence[Task], settings: Settings, workers: Workers, report: Callable[[Progress], object]) -> None:
+def run(tasks: Sequence[Task], settings: Settings, jobs: int, report: Callable[[Progress], object]) -> None:
     """Large files are shared out batch by batch, and small ones file by file."""
     for small, group in groupby(tasks, lambda task: len(tasks) > 1 and (size_of(task) or BATCH) < BATCH):
         listed = list(group)
         if not small:
             for task in listed:
-                _convert(task, settings, report, workers.map)
+                _convert(task, settings, report, partial(spread, jobs))
             continue
         bundles = [listed[start : start + _FILES_AT_A_TIME] for start in range(0, len(listed), _FILES_AT_A_TIME)]
-        for _, steps in workers.map(partial(_convert_bundle, settings), bundles):
+        for _, steps in spread(jobs, partial(_convert_bundle, settings), bundles):
             for step in steps:
                 report(step)
 

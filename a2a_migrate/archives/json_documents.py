@@ -67,20 +67,23 @@ class _Spans(dict[Keys, Span]):
         return self.get(keys) or self[keys[:-1]]
 
 
-def laid_out_like(original: bytes, value: Any) -> bytes:
-    """`value` as JSON, with the indentation, spacing and line endings of `original`."""
-    compact = jsontext.dumps(value)
-    first = _INDENTS.search(original)
-    if first is None:
+def laid_out_like(original: bytes, compact: bytes) -> bytes:
+    """Compact JSON with the indentation, spacing and line endings of `original`."""
+    if b"\n" not in original or not (first := _INDENTS.search(original)):
         return msgspec.json.format(compact, indent=0) if _SPACED.match(original) else compact
     ending, last_line = first[1], original[original.rfind(b"\n") + 1 :]
     margin = last_line[: len(last_line) - len(last_line.lstrip())]
     step = first[2].removeprefix(margin) or b"  "
+    if b"\t" not in step:
+        return msgspec.json.format(compact, indent=len(step)).replace(b"\n", ending + margin)
     return _INDENTS.sub(lambda line: ending + margin + step * len(line[2]), msgspec.json.format(compact, indent=1))
 
 
 def convert_document(data: bytes, records: Records, *, compact: bool = False, as_item: bool = False) -> bytes:
     """`data` has no space around it. `as_item` says that `--at` counts from the array that it is an item of."""
+    # The shortcut sorts members, which only a record that people read would mind.
+    if (compact or b"\n" not in data) and (task := records.convert_plain_task(data)):
+        return task if compact else laid_out_like(data, task)
     try:
         document = jsontext.loads_to_pass_on(data)
     except UNREADABLE as error:
@@ -89,7 +92,9 @@ def convert_document(data: bytes, records: Records, *, compact: bool = False, as
     at = records.settings.at
     if at is None and type(document) is dict:
         result = records.convert(document)
-        return data if result is None else jsontext.dumps(result) if compact else laid_out_like(data, result)
+        if result is None:
+            return data
+        return jsontext.dumps(result) if compact else laid_out_like(data, jsontext.dumps(result))
     try:
         if as_item:
             return _splice(data, [(keys[1:], found) for keys, found in payloads([document], at) if keys], records)
@@ -110,7 +115,7 @@ def _splice(data: bytes, found: list[tuple[Keys, Any]], records: Records) -> byt
             new = None if text is None else jsontext.dumps(text)
         else:
             result = records.convert(payload, keys)
-            new = None if result is None else laid_out_like(data[start:end], result)
+            new = None if result is None else laid_out_like(data[start:end], jsontext.dumps(result))
         if new is not None:
             pieces += [data[position:start], new]
             position = end
@@ -127,4 +132,8 @@ def convert_embedded(text: str, keys: Keys, records: Records) -> str | None:
         records.refuse(keys, f"is a string that {why_unreadable(error)}")
         return None
     result = records.convert(payload, keys)
-    return None if result is None else text.replace(text.strip(), laid_out_like(original, result).decode(), 1)
+    return (
+        None
+        if result is None
+        else text.replace(text.strip(), laid_out_like(original, jsontext.dumps(result)).decode(), 1)
+    )

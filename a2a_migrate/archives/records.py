@@ -11,7 +11,7 @@ from a2a_migrate.archives.settings import Settings
 from a2a_migrate.archives.tally import Refusal, Sample, Tally
 from a2a_migrate.wire import jsontext, rpc, shapes
 from a2a_migrate.wire.faults import Json, TranslationError, inside, json_path
-from a2a_migrate.wire.run import Note
+from a2a_migrate.wire.plain_json import task_translator
 from a2a_migrate.wire.translation import Subject
 
 UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
@@ -31,10 +31,13 @@ def why_unreadable(error: Exception) -> str:
     return f"is not valid JSON: {cause.replace('Input data was truncated', 'it ends too soon')}"
 
 
-def _in_flags(reason: str) -> str:
+def in_flags(reason: str) -> str:
     """The library's hints name its keywords."""
     reason = re.sub(r"name (?:its|the) (type|method)$", r"name it with --\1", reason)
     return re.sub(r"\b(unmapped|source|rest_bytes)=", lambda word: f"--{word[1].replace('_', '-')} ", reason)
+
+
+_in_flags = in_flags
 
 
 class Records:
@@ -47,10 +50,19 @@ class Records:
         self.prefix: Keys = ()
         self.streamed = False
         self._earlier_calls = calls or {}
+        self._plain_task = task_translator(settings.to) if settings.takes_shortcut else None
+
+    def convert_plain_task(self, text: bytes) -> bytes | None:
+        """The converted text of a task that needs nothing but respelling; None for anything else."""
+        if not self._plain_task or self.streamed or len(self.tally.samples) < self.settings.samples:
+            return None
+        result = self._plain_task(text)
+        self.tally.converted += result is not None
+        return result
 
     def refuse(self, keys: Keys, reason: str, path: str = "$") -> None:
         self.tally.refused += 1
-        self.tally.refusals.append(Refusal(self.line(keys), self._path(keys) + path[1:], _in_flags(reason)))
+        self.tally.refusals.append(Refusal(self.line(keys), self._path(keys) + path[1:], in_flags(reason)))
 
     def convert(self, payload: Any, keys: Keys = ()) -> Json | None:
         """The converted payload, or None for one that stays as it is."""
@@ -77,7 +89,7 @@ class Records:
             return None
         tally.converted += 1
         if notes:
-            self._count(notes)
+            tally.count_notes(notes)
         if len(tally.samples) < settings.samples:
             tally.samples.append(
                 Sample(self.line(keys), self._path(keys), jsontext.dumps(payload), jsontext.dumps(result))
@@ -103,16 +115,15 @@ class Records:
         if subject.type == "error" or (subject.type == "part" and self.settings.to == "0.3"):
             raise TranslationError(f"may not be A2A at all; if it is, say --type {subject.type}")
 
-    def _count(self, notes: list[Note]) -> None:
-        self.tally.carried += any(note.action == "carried" for note in notes)
-        self.tally.notes.update({note.summary for note in notes})
-
     def _path(self, keys: Keys) -> str:
         return json_path(inside(None, *self.prefix, *keys))
 
 
 class Search(Records):
     """Converts nothing, and raises Recognised at the first payload that is surely A2A, or of the type asked for."""
+
+    def convert_plain_task(self, text: bytes) -> None:
+        return None
 
     def convert(self, payload: Any, keys: Keys = ()) -> None:
         try:

@@ -61,18 +61,9 @@ class Report:
         print("\n".join(map(printable, lines)))
 
     def sum_up(self, dry_run: bool) -> None:
-        total = self.total
-        for note, count in total.notes.most_common():
-            _say(f"note: {note}, in {counted(count, 'record')}")
-        counts = [
-            f"{total.converted:,} {'would be converted' if dry_run else 'converted'}",
-            f"{total.current:,} already current",
-            f"{total.carried:,} with carried values",
-            f"{total.refused:,} refused",
-        ]
         files = [f"{counted(self.left_alone, 'file')} not A2A"] * bool(self.left_alone)
         files += [f"{counted(self.failed, 'file')} failed"] * bool(self.failed)
-        _say("; ".join([", ".join(counts), *files]))
+        print("; ".join([self.total.summary(dry_run), *files]), file=sys.stderr)
 
 
 def _brief(value: Any) -> str:

@@ -19,6 +19,12 @@ class Settings(NamedTuple):
     samples: int = 0  # How many changed records to keep, before and after, for a preview
     max_record: int = 64 * MIB
 
+    @property
+    def takes_shortcut(self) -> bool:
+        """Whether a plain task only has to be respelled."""
+        special = self.at or self.verify or self.options.source or self.options.dialect == "rest"
+        return not special and self.type in (None, "task")
+
 
 class ArchiveError(Exception):
     """A whole file cannot be converted. The message has the place and the cause; the caller knows the name."""

@@ -110,7 +110,8 @@ class Source:
             if named & LINE_SUFFIXES or (".json" not in named and re.search(rb'\n\{"', head)):
                 return batches.json_lines
             return batches.json_values if ".json" in named else batches.yaml_documents
-        if first_line.strip() in (b"{", b"[") or (first_line.startswith(b"[") and not others.strip()):
+        is_array = re.match(rb"\[\s*[{\[]", head) and not (others.strip() and _is_json(first_line))
+        if is_array or first_line.strip() in (b"{", b"["):
             return batches.json_values
         if named & LINE_SUFFIXES or (others.strip() and _is_json(first_line)) or re.search(rb'\}\r?\n\{"', head):
             return batches.json_lines

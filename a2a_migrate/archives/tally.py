@@ -4,6 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from a2a_migrate.reports.wording import counted
+from a2a_migrate.wire.run import Note
+
 
 class Refusal(NamedTuple):
     line: int
@@ -38,6 +41,22 @@ class Tally:
         self.carried += other.carried
         self.refused += other.refused
         self.notes.update(other.notes)
+
+    def count_notes(self, notes: list[Note]) -> None:
+        """Take in the notes of one record."""
+        self.carried += any(note.action == "carried" for note in notes)
+        self.notes.update({note.summary for note in notes})
+
+    def summary(self, dry_run: bool) -> str:
+        """A line for each kind of note, then the counts."""
+        notes = [f"note: {note}, in {counted(count, 'record')}" for note, count in self.notes.most_common()]
+        counts = [
+            f"{self.converted:,} {'would be converted' if dry_run else 'converted'}",
+            f"{self.current:,} already current",
+            f"{self.carried:,} with carried values",
+            f"{self.refused:,} refused",
+        ]
+        return "\n".join([*notes, ", ".join(counts)])
 
     @property
     def records(self) -> int:

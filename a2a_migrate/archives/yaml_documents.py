@@ -13,6 +13,7 @@ from itertools import islice
 from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.anchor import Anchor
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
@@ -192,6 +193,10 @@ class _Document:
         return members
 
     def _serialize(self, root: Node) -> str:
+        for node in _nodes(root):
+            if isinstance(name := node.anchor, str):  # The writer keeps only names that are given to it so.
+                node.anchor = Anchor()
+                node.anchor.value, node.anchor.always_dump = name, True
         writer, stream = YAML(), io.StringIO()
         indent, offset = self._indents()
         writer.indent(mapping=indent, sequence=offset + 2, offset=offset)

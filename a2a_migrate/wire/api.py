@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from a2a_migrate.wire import cards
 from a2a_migrate.wire.faults import Json, TranslationError
 from a2a_migrate.wire.run import FORM_BITS, KIND, REST, V1, Form, Note, Options, Unmapped, Version
+from a2a_migrate.wire.scalars import zone_named
 from a2a_migrate.wire.shapes import PayloadType
 from a2a_migrate.wire.translation import Subject
 
@@ -45,10 +46,7 @@ def to_v1(
     Raises:
         TranslationError: The payload is faulty, could be two things, or has a value with nowhere to go.
     """
-    if isinstance(zone, str):
-        from zoneinfo import ZoneInfo
-
-        zone = ZoneInfo(zone)
+    zone = zone_named(zone) if isinstance(zone, str) else zone
     options = Options(unmapped, restore, source, rest_bytes, zone, hybrid, http_status)
     return _translate(payload, "1.0", options, type, method, on_note)
 

@@ -158,6 +158,7 @@ def _seal(losses: list[Loss], back: Json, covered: Any, at: Place, run: Run, hom
         )
         values.append({"at": path} | ({} if loss.value is ABSENT else {"was": loss.value}) | {"while": checks})
         run.note(loss.at, loss.why, "carried")
+    values.sort(key=lambda entry: list(map(str, entry["at"])))
     try:
         return jsontext.text_of({"format": _FORMAT, "from": "0.3" if run.to == "1.0" else "1.0", "values": values})
     except (TypeError, ValueError) as error:

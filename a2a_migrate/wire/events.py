@@ -90,6 +90,16 @@ def _state_into_status(source: Json, at: Place, run: Run) -> Json:
     return without(source, *members) | {"status": {key: source[key] for key in members}}
 
 
+def artifact_update_up(source: Json, at: Place, run: Run, walk: Walk) -> Json:
+    """Before 0.2, the artifact itself said which chunk it was."""
+    artifact = source.get("artifact")
+    if isinstance(artifact, dict) and (
+        flags := [key for key in ("append", "lastChunk") if key in artifact and key not in source]
+    ):
+        source = source | {"artifact": without(artifact, *flags)} | {key: artifact[key] for key in flags}
+    return walk(source, at, run)
+
+
 def status_update_down(source: Json, at: Place, run: Run, walk: Walk) -> Json:
     result = walk(source, at, run)
     result["final"] = is_final(result["status"]["state"])

@@ -15,6 +15,8 @@ from a2a_migrate.wire.scalars import find_member, utc_timestamp
 from a2a_migrate.wire.shapes import OBJECTS, PayloadType
 from a2a_migrate.wire.spellings import groups, markers, spellings
 
+_CONFIG = OBJECTS["push-config"]
+
 
 def possible_forms(payload: Json, type: PayloadType, method: schema.Method | None, wanted: int = ANY) -> int:
     """The search ends as soon as it has ruled out the `wanted` forms."""
@@ -49,13 +51,14 @@ def _result_signs(response: Json, method: schema.Method | None) -> Iterator[int]
     result = response.get("result")
     if isinstance(response.get("error"), dict):
         yield _error_forms(response["error"])
-    elif method is None or method.result == "Task":
+    elif method is None:
         yield from _object_signs("Task", result)
     elif method.result is None:
         yield V1 if result == {} else KIND
-    elif method.result == rpc.CONFIG_LIST:
-        yield KIND if isinstance(result, list) else V1
-    if method and "error" not in response:
+    elif method.result == rpc.CONFIG_LIST and isinstance(result, list):
+        yield KIND
+    else:
+        yield V1 if method.result == rpc.CONFIG_LIST else ANY
         yield from _object_signs(method.result, result)
 
 
@@ -87,7 +90,10 @@ def _object_signs(name: str | None, value: Any, group: str = "") -> Iterator[int
             continue
         if spelling := spellings(name, group).get(key):
             yield ANY if name == rpc.CONFIG_LIST else spelling.forms
-            if not spelling.field.reshaped or spelling.forms & V1:
+            if spelling.field.v03 in groups(_CONFIG) and not spelling.forms & V1:
+                # A 0.3 send holds the inner half of a push config.
+                yield from _object_signs(_CONFIG, item, spelling.field.v03)
+            elif not spelling.field.reshaped or spelling.forms & V1:
                 yield from _value_signs(spelling.field, item)
         elif not group and key in groups(name):
             yield from _object_signs(name, item, groups(name)[key])
@@ -107,6 +113,8 @@ def _structure_forms(name: str, value: Json) -> int:
     """What the keys do not show one by one."""
     if name == "Part":
         return KIND if parts.stated_kind(value) else ANY
+    if name == "TaskArtifactUpdateEvent" and isinstance(artifact := value.get("artifact"), dict):
+        return 0 if "append" in artifact or "lastChunk" in artifact else ANY
     if name == "AgentCard":
         return 0 if cards.has_stray_extensions(value) else ANY
     if name == "OAuthFlows":

@@ -6,6 +6,7 @@ from a2a_migrate.wire.faults import Json, Place, as_array, as_object, as_string,
 from a2a_migrate.wire.parts import nest
 from a2a_migrate.wire.run import REST, V1, Run, Walk
 from a2a_migrate.wire.scalars import boolean
+from a2a_migrate.wire.spellings import spellings
 
 _CONFIG, _INNER = "TaskPushNotificationConfig", "pushNotificationConfig"
 
@@ -27,6 +28,16 @@ def history_length_down(source: Json, at: Place, run: Run, walk: Walk) -> Json:
     if result.get("historyLength", 1) <= 0:
         run.lose(inside(at, "historyLength"), result.pop("historyLength"), "0.3 cannot ask for no history")
     return result
+
+
+def from_first_send(source: Json) -> Json:
+    """Before 0.2, a send had the ids of its message and its configuration at the top."""
+    ids = {new: source[old] for old, new in (("id", "taskId"), ("sessionId", "contextId")) if old in source}
+    options = {key: source[key] for key in source if key in spellings("SendMessageConfiguration")}
+    if not isinstance(source.get("message"), dict):
+        return source
+    moved = {"message": ids | source["message"]} | ({"configuration": options} if options else {})
+    return without(source, "id", "sessionId", *options) | moved
 
 
 def send_up(source: Json, at: Place, run: Run, walk: Walk) -> Json:

@@ -7,7 +7,7 @@ from typing import Any
 
 from a2a_migrate import schema
 from a2a_migrate.wire.faults import Json, Place, as_object, fault, inside, quoted, without
-from a2a_migrate.wire.run import REST, Run, Walk, Weight
+from a2a_migrate.wire.run import ABSENT, REST, Run, Walk, Weight
 from a2a_migrate.wire.scalars import base64_text, is_standard_base64
 from a2a_migrate.wire.spellings import spellings
 
@@ -86,7 +86,7 @@ def _file_up(file: Json, at: Place, run: Run) -> Json:
             typed = any(file.get(name) for name in ("mimeType", "mime_type")) or not uri[1]
             run.lose(inside(at, key), value, "bytes were a data: URI", Weight.SHAPE)
             if not typed:
-                run.lose(inside(at, "mimeType"), None, "the type was in a data: URI", Weight.SHAPE)
+                run.lose(inside(at, "mimeType"), ABSENT, "the type was in a data: URI", Weight.SHAPE)
             return file | {key: value[uri.end() :]} | ({} if typed else {"mimeType": uri[1]})
     return file
 

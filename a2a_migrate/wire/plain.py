@@ -19,15 +19,16 @@ from a2a_migrate.wire.scalars import is_standard_base64, utc_timestamp
 Copy = Callable[[Json], Json]
 _PART = schema.objects()["Part"].fields
 _FILE_KEYS_DOWN = {key: field.v03[5:] for key, field in _PART.items() if field.v03 and field.v03.startswith("file.")}
-_FILE_KEYS_UP = {old: new for new, old in _FILE_KEYS_DOWN.items()}
-_LABELS_UP = {member.v03: member.name for members in schema.enums().values() for member in members if member.v03}
-_LABELS_DOWN = {new: old for old, new in _LABELS_UP.items()}
+FILE_KEYS_UP = {old: new for new, old in _FILE_KEYS_DOWN.items()}
+LABELS_UP = {member.v03: member.name for members in schema.enums().values() for member in members if member.v03}
+LABELS_DOWN = {new: old for old, new in LABELS_UP.items()}
 
 
-class _NotPlain(Exception):
+class NotPlain(Exception):
     pass
 
 
+@cache
 def _lacking(*keys: str) -> Any:
     """The type of an opaque object that has none of `keys`."""
     names = {f"key{index}": key for index, key in enumerate(keys)}
@@ -40,16 +41,15 @@ def _struct(fields: list[tuple[str, Any, bool]], nulls: bool, kind: str | None =
     return msgspec.defstruct("Plain", specs, kw_only=True, forbid_unknown_fields=True, gc=False, **tagging)
 
 
-def _field_type(field: schema.Field, to: Version, nulls: bool) -> Any:
+def field_type(field: schema.Field, to: Version, object_type: Callable[[str], Any], metadata: Any, data: Any) -> Any:
+    """The type of a plain value of `field` on its way to the version `to`."""
     of: Any
     if field.type in schema.objects():
-        of = _plain_type(field.type, to, nulls)
+        of = object_type(field.type)
     elif field.type in schema.enums():
         of = Literal[tuple(m.v03 if to == "1.0" else m.name for m in schema.enums()[field.type] if m.v03)]
-    elif field.type == "Struct":
-        of = _lacking(carry.KEY, parts.WRAPPED)
-    elif field.type == "Value":
-        of = _lacking() if to == "1.0" else _lacking("data")
+    elif field.type in ("Struct", "Value"):
+        of = metadata if field.type == "Struct" else data
     else:
         of = str if to == "1.0" or field.oneof else Annotated[str, msgspec.Meta(min_length=1)]
     return list[of] if field.repeated else of
@@ -58,9 +58,13 @@ def _field_type(field: schema.Field, to: Version, nulls: bool) -> Any:
 @cache
 def _plain_type(name: str, to: Version, nulls: bool) -> Any:
     entry = schema.objects()[name]
-    types = {key: _field_type(field, to, nulls) for key, field in entry.fields.items()}
+    opaque = _lacking(carry.KEY, parts.WRAPPED), _lacking() if to == "1.0" else _lacking("data")
+    types = {
+        key: field_type(field, to, lambda name: _plain_type(name, to, nulls), *opaque)
+        for key, field in entry.fields.items()
+    }
     if name == "Part" and to == "1.0":
-        file = _struct([(old, types[new], False) for old, new in _FILE_KEYS_UP.items()], nulls)
+        file = _struct([(old, types[new], False) for old, new in FILE_KEYS_UP.items()], nulls)
         contents = {"text": types["text"], "data": types["data"], "file": file}
         metadata = ("metadata", types["metadata"], False)
         return Union[tuple(_struct([(kind, of, True), metadata], nulls, kind) for kind, of in contents.items())]  # noqa: UP007
@@ -76,7 +80,7 @@ def _without_nulls(source: Json) -> Json:
 
 def _check_file(file: Json, inline: str, link: str) -> None:
     if (inline in file) == (link in file) or (inline in file and not is_standard_base64(file[inline].encode())):
-        raise _NotPlain
+        raise NotPlain
 
 
 def _parts_up(listed: list[Json], copy: Copy) -> list[Json]:
@@ -85,7 +89,7 @@ def _parts_up(listed: list[Json], copy: Copy) -> list[Json]:
         part = copy(part)
         if part.pop("kind") == "file":
             for key, value in copy(part.pop("file")).items():
-                part[_FILE_KEYS_UP[key]] = value
+                part[FILE_KEYS_UP[key]] = value
             _check_file(part, "raw", "url")
         result.append(part)
     return result
@@ -96,7 +100,7 @@ def _parts_down(listed: list[Json]) -> list[Json]:
     for part in listed:
         if "text" in part or "data" in part:
             if len(part) > 1 + ("metadata" in part):
-                raise _NotPlain
+                raise NotPlain
             result.append({"kind": "text" if "text" in part else "data", **part})
             continue
         _check_file(part, "raw", "url")
@@ -110,13 +114,13 @@ def _parts_down(listed: list[Json]) -> list[Json]:
 def _message_up(source: Json, copy: Copy) -> Json:
     message = copy(source)
     del message["kind"]
-    message["role"] = _LABELS_UP[message["role"]]
+    message["role"] = LABELS_UP[message["role"]]
     message["parts"] = _parts_up(message["parts"], copy)
     return message
 
 
 def _message_down(source: Json, copy: Copy) -> Json:
-    return {"kind": "message", **source, "role": _LABELS_DOWN[source["role"]], "parts": _parts_down(source["parts"])}
+    return {"kind": "message", **source, "role": LABELS_DOWN[source["role"]], "parts": _parts_down(source["parts"])}
 
 
 def _artifact_up(source: Json, copy: Copy) -> Json:
@@ -133,10 +137,10 @@ def _task(source: Json, copy: Copy, up: bool) -> Json:
     task = copy(source) if up else {"kind": "task", **source}
     message, artifact = (_message_up, _artifact_up) if up else (_message_down, _artifact_down)
     status = task["status"] = copy(task["status"])
-    status["state"] = (_LABELS_UP if up else _LABELS_DOWN)[status["state"]]
+    status["state"] = (LABELS_UP if up else LABELS_DOWN)[status["state"]]
     if "timestamp" in status:
         if not (in_utc := utc_timestamp(status["timestamp"])):
-            raise _NotPlain
+            raise NotPlain
         if up:
             status["timestamp"] = in_utc
     if "message" in status:
@@ -172,7 +176,7 @@ def with_shortcut(name: str, to: Version, walk: Convert) -> Convert:
                 return translate(source, copy)
             except msgspec.ValidationError:
                 continue
-            except (_NotPlain, UnicodeError, TypeError):  # The last two: lone surrogates; mappings that are not dicts
+            except (NotPlain, UnicodeError, TypeError):  # The last two: lone surrogates; mappings that are not dicts
                 break
         return walk(source, at, run)
 

@@ -9,6 +9,7 @@ from a2a_migrate.wire.walker import Converters
 _RESHAPES: dict[str, tuple[Reshape | None, Reshape | None]] = {
     "Part": (parts.part_up, parts.part_down),
     "TaskStatusUpdateEvent": (events.status_update_up, events.status_update_down),
+    "TaskArtifactUpdateEvent": (events.artifact_update_up, None),
     "TaskPushNotificationConfig": (params.push_config_up, params.push_config_down),
     "AuthenticationInfo": (params.authentication_up, params.authentication_down),
     "SendMessageRequest": (params.send_up, params.send_down),

@@ -3,8 +3,8 @@
 from typing import Any
 
 from a2a_migrate import schema
-from a2a_migrate.wire import failures
-from a2a_migrate.wire.faults import Json, Place, fault, inside, quoted, without
+from a2a_migrate.wire import failures, params
+from a2a_migrate.wire.faults import Json, Place, as_object, fault, inside, quoted, without
 from a2a_migrate.wire.run import KIND, V1, Run
 
 CONFIG_LIST = "ListTaskPushNotificationConfigsResponse"
@@ -40,6 +40,8 @@ def request(payload: Json, method: schema.Method | None, run: Run) -> Json:
         if run.to == "0.3" and stated != method.name:
             raise fault(place, "is not a 1.0 method")
     given = payload.get("params")
+    if stated in method.also and method.params == "SendMessageRequest":
+        given = params.from_first_send(as_object(given, inside(None, "params")))
     converted = run.convert(method.params, {} if given is None else given, inside(None, "params"))
     result = payload | {"method": method.name if run.to == "1.0" else method.v03, "params": converted}
     return result if converted or run.to == "1.0" else without(result, "params")

@@ -2,7 +2,7 @@
 
 import re
 import string as alphabets
-from datetime import datetime, timedelta, timezone
+from datetime import datetime, timedelta, timezone, tzinfo
 from functools import cache
 from typing import Any
 
@@ -57,6 +57,15 @@ def base64_text(value: Any, at: Place, run: Run) -> str:
     if (text := standard_base64(as_string(value, at))) is None:
         raise fault(at, "is not base64")
     return text
+
+
+def zone_named(name: str) -> tzinfo:
+    from zoneinfo import ZoneInfo
+
+    try:
+        return ZoneInfo(name)
+    except (KeyError, OSError, ValueError):
+        raise ValueError(f"{name} is not a time zone such as Europe/Oslo") from None
 
 
 def utc_timestamp(text: str) -> str | None:

@@ -105,7 +105,7 @@ def _call(payload: Json) -> Shape | None:
         return Shape("request", True, schema.methods()["CreateTaskPushNotificationConfig"])
     if method := _list_method(payload):
         items = payload.get("tasks") or payload.get("configs")
-        first = shape_of(items[0]) if isinstance(items, list) else None
+        first = shape_of(items[0]) if isinstance(items, list) and items else None
         if first and first.type in ("task", "push-config"):
             return Shape("response", first.certain, method)
     return None

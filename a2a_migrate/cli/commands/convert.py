@@ -1,5 +1,4 @@
 import signal
-from contextlib import suppress
 from datetime import tzinfo
 from pathlib import Path
 from typing import Annotated, Literal
@@ -12,12 +11,13 @@ from a2a_migrate.reports.wording import printable, shown
 Type = Literal["part", "message", "task", "artifact", "event", "card", "push-config", "request", "response", "error"]
 
 
-def zone_named(name: str) -> tzinfo:
-    from zoneinfo import ZoneInfo
+def _zone(name: str) -> tzinfo:
+    from a2a_migrate.wire.scalars import zone_named
 
-    with suppress(KeyError, OSError, ValueError):
-        return ZoneInfo(name)
-    raise typer.BadParameter(f"{name} is not a time zone such as Europe/Oslo")
+    try:
+        return zone_named(name)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 To = Annotated[Literal["1.0", "0.3"], typer.Option(help="The version to write.")]
@@ -27,7 +27,7 @@ Unmapped = Annotated[
 ]
 Zone = Annotated[
     tzinfo | None,
-    typer.Option(parser=zone_named, metavar="NAME", help="The zone of timestamps that name none; UTC by default."),
+    typer.Option(parser=_zone, metavar="NAME", help="The zone of timestamps that name none; UTC by default."),
 ]
 
 
@@ -85,7 +85,7 @@ def command(
     from a2a_migrate.archives.progress import progress_bar
     from a2a_migrate.archives.report import PREVIEWED, Report
     from a2a_migrate.archives.settings import MIB, ArchiveError, Settings
-    from a2a_migrate.archives.workers import Workers, usable_cores
+    from a2a_migrate.archives.workers import usable_cores
     from a2a_migrate.wire.rpc import find_method
     from a2a_migrate.wire.run import Options
 
@@ -117,7 +117,9 @@ def command(
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that a polite kill leaves no draft behind
     try:
         with progress_bar(None if None in sizes else sum(filter(None, sizes)), "bytes") as advance:
-            job.run(plan.tasks, settings, Workers(jobs or usable_cores()), report := Report(advance))
+            job.run(plan.tasks, settings, jobs or usable_cores(), report := Report(advance))
+    except ArchiveError as error:
+        fail(str(error))
     except KeyboardInterrupt:
         say("interrupted; each file is converted whole or not at all, so run it again to finish", err=True)
         raise typer.Exit(130) from None
