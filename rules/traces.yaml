@@ -38,7 +38,7 @@ sdks:
     pattern: '@a2a-js/sdk(?:@(?:npm:)?|["'']:\s*"|["'']:\s*\{?\s*(?:"version"|specifier):\s*"?)[\^~=v]*(?P<version>0\.[\w.-]+)'
   - name: a2a-go
     word: a2a-go
-    pattern: '[\w./-]*a2a-go[ @]v(?P<version>0\.[1-9][\w.-]*)'
+    pattern: 'a2a-go[ @]v(?P<version>0\.[1-9][\w.-]*)'
   - name: the Java SDK
     word: a2a-java
     pattern: 'a2a-java-[\w-]+(?::|</artifactId>\s*<version>)(?P<version>0\.[\w.-]+)'

@@ -12,7 +12,7 @@ SDK_NAME = re.compile(r"(?:(?<![\w.-])|(?<=dependencies\.))a2a[-_.]sdk(?![\w-]|\
 
 # Splits a PEP 508 requirement so that all but its versions and extras can stay as typed.
 _REQUIREMENT = re.compile(
-    r"(?P<name>[\w.-]+)(?P<extras>[ \t]*\[[^\]\n]*\])?(?P<gap>[ \t]*)(?P<versions>[^;]*?)(?P<marker>[ \t]*;.*)?",
+    r"(?P<name>[\w.-]+)(?P<extras>[ \t]*\[[^\]\n]*\])?(?P<gap>[ \t]*)(?P<versions>(?:[^;]*[^;\s])?)(?P<marker>.*)",
     re.DOTALL,
 )
 
@@ -46,10 +46,8 @@ def requirement_at(document: Document, start: int, end: int, *, constraint: bool
 
     def edits(change: Change) -> list[Edit]:
         brackets = f"[{','.join([*extras, *change.extras])}]" if change.extras else parts["extras"] or ""
-        gap = parts["gap"] if parts["versions"] else ""
-        marker = parts["marker"] or ""
-        own = f"{parts['name']}{brackets}{gap}{change.versions or parts['versions']}"
-        own += marker if parts["versions"] else parts["gap"] + marker
+        gap, marker = (parts["gap"], parts["marker"]) if parts["versions"] else ("", parts["gap"] + parts["marker"])
+        own = f"{parts['name']}{brackets}{gap}{change.versions or parts['versions']}{marker}"
         companions = [f"{name}{versions}{marker}" for name, versions in change.companions]
         return [Edit(start, end, own), *(_beside(document, start, end, companion) for companion in companions)]
 
@@ -57,7 +55,8 @@ def requirement_at(document: Document, start: int, end: int, *, constraint: bool
 
 
 def end_of_line(document: Document, offset: int) -> int:
-    return offset + len(re.split(r"[\r\n]", document.text[offset:], maxsplit=1)[0])
+    line = document.position(offset)[0] - 1
+    return document.line_starts[line] + len(document.lines[line].rstrip("\r\n"))
 
 
 def _beside(document: Document, start: int, end: int, requirement: str) -> Edit:

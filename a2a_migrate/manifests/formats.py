@@ -10,13 +10,13 @@ from a2a_migrate.manifests.declaration import SDK_NAME, Declaration, end_of_line
 
 _TOML_NAMES = ("pyproject.toml", "Pipfile")
 _REQUIREMENTS_NAME = re.compile(r"(?i)requirements|constraints|(?<![a-z])(reqs|deps)(?![a-z])")
-_SCRIPT_METADATA = re.compile(r"(?m)^# /// script\r?\n(?P<content>(?:#(?: .*)?\r?\n)+?)# ///\r?$")
-_REQUIREMENT_END = re.compile(r"\s+(#|--|\\$)|\s*$")
+_SCRIPT_METADATA = re.compile(r"(?m)^# /// script\r?\n(?P<content>(?:#(?! ///)(?: .*)?\r?\n)+)# ///\r?$")
+_REQUIREMENT_END = re.compile(r"(?<!\s)(\s+(#|--|\\$)|\s*$)")
 _CONFIG_KEY = re.compile(r"(?m)^(?:\[(?P<section>[^\]\n]*)\]|(?P<key>[\w.-]+)[ \t]*[=:])")
 
 
 def is_requirements_file(path: Path) -> bool:
-    return path.suffix in (".txt", ".in", ".pip") and bool(
+    return path.suffix.lower() in (".txt", ".in", ".pip") and bool(
         _REQUIREMENTS_NAME.search(path.stem) or _REQUIREMENTS_NAME.fullmatch(path.parent.name)
     )
 

@@ -20,7 +20,7 @@ class Usage:
 
     is_old: bool = False  # It has 0.3 usage that `apply` rewrites.
     imports: frozenset[str] = frozenset()  # Of `tracked_imports()`: by any of its files.
-    sdk_imports: frozenset[str] = frozenset()  # Those that its SDK code needs once migrated.
+    server_imports: frozenset[str] = frozenset()  # Those that its A2A servers need once migrated.
 
 
 def tracked_imports() -> list[str]:
@@ -39,15 +39,16 @@ def review(document: Document, usage: Usage) -> Iterator[tuple[Finding, list[Edi
                 yield document.finding("stale-lock-file", start, end, message), []
         return
     found = declarations(document)
+    all_extras = {extra for entry in found for extra in entry.extras}
     for entry in found:
         for extra in set(entry.extras) & set(_FACTS["removed_extras"]):
             message = f"a2a-sdk 1.x has no `[{extra}]` extra; remove it and declare the packages that you still use"
             yield document.finding("removed-extra", entry.start, entry.end, message), []
-        yield from _raised(document, entry, found, usage)
+        yield from _raised(document, entry, all_extras, usage)
 
 
 def _raised(
-    document: Document, entry: Declaration, siblings: list[Declaration], usage: Usage
+    document: Document, entry: Declaration, all_extras: set[str], usage: Usage
 ) -> Iterator[tuple[Finding, list[Edit]]]:
     too_low = _is_too_low(entry.versions, usage)
     if too_low is None:
@@ -58,7 +59,7 @@ def _raised(
     installs = (too_low or usage.is_old) and not entry.constraint
     change = Change(
         new_versions() if too_low else None,
-        _missing_extras(document, entry, siblings, usage) if installs else (),
+        _missing_extras(document, entry, all_extras, usage) if installs else (),
         _missing_packages(document, usage) if installs else (),
     )
     needs = [f"a2a-sdk{new_versions()}"] * too_low + [f"the `[{extra}]` extra of a2a-sdk" for extra in change.extras]
@@ -93,7 +94,7 @@ def _declares(document: Document, package: str) -> bool:
     return bool(re.search(rf"""(?im)(^[ \t]*|["']){name}(?![\w.-])""", document.text))
 
 
-def _missing_extras(document: Document, entry: Declaration, siblings: list[Declaration], usage: Usage) -> list[str]:
+def _missing_extras(document: Document, entry: Declaration, all_extras: set[str], usage: Usage) -> list[str]:
     """The server extras that `entry` must gain: 0.3 installed FastAPI with Starlette, and 0.2 both with the SDK."""
     added: list[str] = []
     for package, facts in _FACTS["extras"].items():
@@ -101,10 +102,10 @@ def _missing_extras(document: Document, entry: Declaration, siblings: list[Decla
         if providers & {*entry.extras, *added}:
             continue
         if _FACTS["old_server_extra"] in entry.extras:
-            needed = package in usage.imports | usage.sdk_imports
+            needed = package in usage.imports | usage.server_imports
         else:
-            provided = any({*providers, _FACTS["old_server_extra"]} & set(other.extras) for other in siblings)
-            needed = package in usage.sdk_imports and not provided and not _declares(document, "sse-starlette")
+            provided = {*providers, _FACTS["old_server_extra"]} & all_extras
+            needed = package in usage.server_imports and not provided and not _declares(document, "sse-starlette")
         if needed:
             added.append(facts["extra"])
     return added

@@ -81,6 +81,8 @@ def _keyed(document: Document, start: int, path: str, value: Any) -> Iterator[De
     for entry in value if isinstance(value, list) else [value]:
         fields = entry if isinstance(entry, dict) else {"version": entry}
         versions, extras = str(fields.get("version", document.text[start:line_end])), fields.get("extras", [])
+        if not isinstance(extras, list) or not all(isinstance(extra, str) for extra in extras):
+            raise Unreadable(f"line {document.position(start)[0]}: `extras` must be a list of strings")
         if written:
             yield Declaration(start, line_end, versions, extras, lambda change: _edits(document, written, change))
         else:

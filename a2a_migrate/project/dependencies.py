@@ -42,11 +42,11 @@ class Code:
     def _usage(self, scope: Path) -> Usage:
         if scope not in self._usages:
             files = [data for path, data in self._sources.items() if _holds(scope, path)]
-            users = [self._sources[path].lower() for path in self._users if _holds(scope, path)]
+            servers = [data.lower() for data in files if b"a2a.server.apps" in data or b"a2a.server.routes" in data]
             self._usages[scope] = Usage(
                 is_old=any(_holds(scope, path) for path in self._old),
                 imports=frozenset(name for name in tracked_imports() if any(_imports(data, name) for data in files)),
-                sdk_imports=frozenset(name for name in self._sdk_imports if any(name.encode() in u for u in users)),
+                server_imports=frozenset(n for n in self._sdk_imports if any(n.encode() in data for data in servers)),
             )
         return self._usages[scope]
 

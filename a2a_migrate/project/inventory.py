@@ -38,7 +38,7 @@ class Inventory:
     def add(self, path: Path) -> None:
         with self.reporting(path):
             shebang = _shebang(path)
-            is_python = path.suffix in (".py", ".pyi", ".pyw") or bool(shebang and shebang["python"])
+            is_python = path.suffix.lower() in (".py", ".pyi", ".pyw") or bool(shebang and shebang["python"])
             declares = is_manifest(path) or is_lock_name(path.name)
             if not (is_python or declares or shebang or path.suffix == ".ipynb" or is_searched(path)):
                 return

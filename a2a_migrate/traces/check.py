@@ -78,12 +78,17 @@ def _in_data(checked: Checked, name: str) -> list[Hit]:
             _read(survey, name)
     except Unreadable as error:
         if not is_archive and _LOOSE_SYNTAX.search(document.text):
-            return find_strings(document.text)
+            return find_strings(document.text) or list(_card_template(document.text))
         checked.fault = str(error)
     if survey.is_large or (is_archive and survey.count):
         return [survey.as_archive(), *survey.faults]
     checked.fixtures = [payload.keys for payload, _ in survey.old]
     return _with_strings(survey)
+
+
+def _card_template(text: str) -> Iterator[Hit]:
+    if (key := re.search(r"defaultInputModes\W{0,2}:", text)) and "supportedInterfaces" not in text:
+        yield Hit("wire-string", *key.span(), "this card has no `supportedInterfaces`, where 1.0 keeps its `url`")
 
 
 def _read(survey: Survey, name: str) -> None:

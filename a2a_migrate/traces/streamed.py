@@ -49,7 +49,7 @@ def _run(file: IO[bytes], name: str, records: Records) -> Iterable[bytes]:
         for batch in source.cut(records.settings):
             yield source.encode(batch.convert(batch, records))
     except ArchiveError as error:
-        raise Unreadable(str(error)) from None
+        raise Unreadable(str(error).partition("; --")[0]) from None  # Its hints name options of `convert`.
 
 
 def visit_records(file: IO[bytes], name: str, visit: Visit) -> None:

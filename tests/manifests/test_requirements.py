@@ -9,6 +9,7 @@ RAISED = [
     ("requirements.txt", "==0.3.26", "httpx\na2a-sdk{}\nuvicorn\n"),
     ("requirements.txt", ">=0.2.16", "A2A_SDK[sqlite, grpc] {} ; python_version >= '3.10'  # agents\r\n"),
     ("requirements.txt", "<1", "a2a-sdk{}"),
+    ("requirements.txt", "(>=0.3, <0.4)", "a2a-sdk {}\n"),
     ("requirements.txt", "==0.3.*", "\ufeffa2a-sdk{}\n"),
     ("requirements/prod.txt", "~=0.3.0", "a2a-sdk{}\n"),
     ("dev-requirements.in", ">=0.3,<2", "a2a-sdk{}\n"),
@@ -136,6 +137,14 @@ def test_what_the_old_sdk_installed_is_declared(tmp_path, name, before, after):
     )
     project.run("apply")
     assert project[name] == after
+
+
+@pytest.mark.parametrize(("others", "extras"), [("", "[fastapi]"), ("sse-starlette\n", "")])
+def test_a_server_gains_the_extra_that_no_one_else_provides(tmp_path, others, extras):
+    server = "from a2a.server.routes import create_jsonrpc_routes\nfrom fastapi import FastAPI\n"
+    project = Project(tmp_path, {"requirements.txt": f"a2a-sdk==0.2.5\n{others}", "app.py": server})
+    project.run("apply")
+    assert project["requirements.txt"] == f"a2a-sdk{extras}{RANGE}\n{others}"
 
 
 def test_each_manifest_follows_its_own_code(tmp_path):

@@ -13,7 +13,9 @@ from a2a_migrate.findings import Finding
 # Both are statements rather than comments, which a rewrite may move along with the code below them.
 _BOUNDARY = "_snippet_boundary_\n"
 _MASK = re.compile(r"_masked_line_(\d+)_")
-_MAGIC = re.compile(r"(?P<lead>\s*(?:[\w.]+(?:\s*,\s*[\w.]+)*\s*=\s*)?)(?P<magic>[%!?].*|[\w.]+\?\??\s*)")
+_MAGIC = re.compile(
+    r"(?P<lead>\s*(?:[\w.]+(?:\s*,\s*[\w.]+)*\s*=\s*)?)(?P<magic>(?:%[^\W\d]|!(?!=)|\?).*|[\w.]+\?\??\s*)"
+)
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Module:
         self._origins: list[tuple[Snippet, int]] = []  # For each line of the module.
         for snippet in snippets:
             code = snippet.code.removesuffix("\n") + "\n"
-            if _parses(code) or _parses(code := self._masked(code)):
+            if parsed(code) or parsed(code := self._masked(code)):
                 self._parsed.append((snippet, code))
                 last = len(split_lines(code)) - 1
                 self._origins += [(snippet, min(line, last)) for line in range(last + 2)]
@@ -49,7 +51,7 @@ class Module:
         lines, masked = iter(split_lines(code)), ""
         for line in lines:
             found = _MAGIC.fullmatch(line.removesuffix("\n"))
-            if not found or not (_parses(masked) or masked.rstrip().endswith(":")):
+            if not found:
                 masked += line
                 continue
             magic = found["magic"]
@@ -87,11 +89,10 @@ class Module:
                 yield snippet.edit(code if snippet.code.endswith("\n") else code.removesuffix("\n"))
 
 
-def _parses(code: str) -> bool:
+def parsed(code: str) -> ast.Module | None:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
-            ast.parse(code)
+            return ast.parse(code)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return False
-    return True
+            return None

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import accumulate
 
 from a2a_migrate.document import Document, Edit, Unreadable, split_lines
 from a2a_migrate.findings import Finding
@@ -71,7 +72,7 @@ def cells(document: Document) -> Iterator[Snippet]:
 def _snippet(document: Document, source: Span, label: str) -> Snippet:
     text, whole = document.text, "".join(source.value)
     strings = [span for _, span in members(text, source)] if isinstance(source.value, list) else [source]
-    lines = split_lines(whole)
+    line_starts = [0, *accumulate(map(len, split_lines(whole)))]
 
     @cache
     def offsets() -> list[int]:
@@ -80,7 +81,7 @@ def _snippet(document: Document, source: Span, label: str) -> Snippet:
         return [*found, strings[-1].end - 1]
 
     def offset(line: int, column: int) -> int:
-        return offsets()[min(sum(map(len, lines[:line])) + column, len(whole))]
+        return offsets()[min(line_starts[line] + column, len(whole))]
 
     def edit(code: str) -> Edit:
         code = code.replace("\n", "\r\n") if "\r\n" in whole else code
