@@ -86,6 +86,7 @@ class Module:
         for (snippet, before), after in zip(self._parsed, pieces, strict=True):
             if after != before:
                 code = _MASK.sub(lambda mask: self._magics[int(mask[1])], after.replace("#_masked_\n", ""))
+                code = code if before.startswith("\n") else code.lstrip("\n")  # What a removed import leaves.
                 yield snippet.edit(code if snippet.code.endswith("\n") else code.removesuffix("\n"))
 
 
