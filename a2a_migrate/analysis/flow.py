@@ -7,6 +7,7 @@ from a2a_migrate.analysis.calls import callers, receiving_parameters
 from a2a_migrate.analysis.classes import hierarchy
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.parameters import fixture_for
 from a2a_migrate.analysis.syntax import Comprehension, Sequence, call_of, decorated, function_of, parent
 from a2a_migrate.analysis.types import Class, Instance
 from a2a_migrate.analysis.variables import reaching
@@ -51,6 +52,10 @@ def _next_places(node: ast.expr, packed: bool) -> Iterator[ast.expr]:
             yield above
         case ast.IfExp() if above.test is not node:
             yield above
+        case ast.Return() | ast.Yield() if (function := function_of(above)) and decorated(function, "fixture"):
+            binders = (b for m in module_of(node).project.modules.values() for b in m.binders.get(function.name, ()))
+            for binder in binders:
+                yield from reads_of(binder) if isinstance(binder, ast.arg) and fixture_for(binder) is function else ()
         case ast.Return() if function := function_of(above):
             if decorated(function, "property", "cached_property") and isinstance(
                 owner := parent(function), ast.ClassDef
@@ -106,12 +111,12 @@ def may_be_changed(value: ast.expr, depth: int = 0) -> bool:
     for place in places(value):
         if changes_in_place(place):
             return True
-        if depth < 4 and any(may_be_changed(inner, depth + 1) for inner in _taken_from(place)):
+        if depth < 4 and any(may_be_changed(inner, depth + 1) for inner in taken_from(place)):
             return True
     return False
 
 
-def _taken_from(container: ast.expr) -> Iterator[ast.expr]:
+def taken_from(container: ast.expr) -> Iterator[ast.expr]:
     match above := parent(container):
         case ast.Subscript() if above.value is container:
             yield above

@@ -11,6 +11,7 @@ from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.narrowing import narrowed
 from a2a_migrate.analysis.parameters import declared_type, result_type
 from a2a_migrate.analysis.project import Project
+from a2a_migrate.analysis.recorded import recorded_type
 from a2a_migrate.analysis.shapes import shaped
 from a2a_migrate.analysis.syntax import Def, decorated, enclosing, keyword, last_name, probed_attribute
 from a2a_migrate.analysis.types import (
@@ -93,6 +94,10 @@ def type_of(node: ast.expr) -> Type:
 
 def _infer(node: ast.expr) -> Type:
     match node:
+        case ast.Subscript() | ast.Call() if recorded := recorded_type(node, type_of):
+            return _refined(node, recorded)
+        case ast.Attribute(attr=name) if name.startswith(("call_args", "await_args", "mock_calls")):
+            return ANY
         case ast.Name():
             return _refined(node, name_type(node, type_of))
         case ast.Attribute(value=ast.Call(func=ast.Name(id="super"))) if owner := enclosing(node, ast.ClassDef):

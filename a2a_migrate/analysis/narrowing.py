@@ -109,6 +109,10 @@ def is_known_present(node: ast.expr) -> bool:
     """Whether a test on the way to `node` has shown that it is not None."""
     path = access_path(node)
     for test, outcome in facts(node, path) if path else ():
+        match test:
+            case ast.Call(func=ast.Attribute(value=owner, attr="HasField"), args=[ast.Constant(value=name)]):
+                if outcome and f"{access_path(owner)}.{name!s}" == path:
+                    return True
         if outcome and access_path(test) == path:
             return True
         if isinstance(test, ast.Compare) and access_path(test.left) == path:

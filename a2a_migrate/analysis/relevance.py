@@ -23,6 +23,12 @@ def module_path(path: Path) -> Path:
     return path.parent if path.stem == "__init__" else path.with_suffix("")
 
 
+def is_test_file(path: Path) -> bool:
+    """Whether this is a test, a folder of tests, or a helper in one."""
+    is_named_so = path.stem.startswith(("test_", "tests")) or path.stem.endswith("_test")
+    return is_named_so or path.stem in ("test", "conftest") or not {"test", "tests"}.isdisjoint(path.parts[-3:-1])
+
+
 def imported_module(alias: ast.alias) -> str:
     statement = parent(alias)
     if isinstance(statement, ast.ImportFrom):

@@ -8,7 +8,16 @@ from a2a_migrate.analysis.calls import named_arguments, sdk_callee
 from a2a_migrate.analysis.classes import sdk_bases
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import Field, Model, models, with_inner
-from a2a_migrate.analysis.syntax import builtin_call, enclosing, last_name, parent, probed_attribute, receiving_call
+from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.syntax import (
+    alternatives,
+    builtin_call,
+    enclosing,
+    last_name,
+    parent,
+    probed_attribute,
+    receiving_call,
+)
 from a2a_migrate.analysis.types import (
     ANY,
     NONE,
@@ -34,6 +43,16 @@ def symbol_of(node: ast.expr) -> Symbol | None:
 
 def sdk_name(node: ast.expr) -> str | None:
     return symbol.name if (symbol := symbol_of(node)) else None
+
+
+def named_classes(classes: ast.expr) -> list[ast.expr]:
+    """The alternatives of an `isinstance` test, with the file's own tuples and unions of classes spelled out."""
+    found = []
+    for option in alternatives(classes):
+        binders = module_of(option).bindings(option.id, option) if isinstance(option, ast.Name) else []
+        value = getattr(parent(binders[0]), "value", None) if len(binders) == 1 else None
+        found += alternatives(value) if isinstance(value, ast.Tuple | ast.BinOp) else [option]
+    return found
 
 
 def callee(call: ast.Call) -> str | None:

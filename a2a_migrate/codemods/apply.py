@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from a2a_migrate.codemods.bundle import bundle, imported_packages, pruned
+from a2a_migrate.codemods.edits import Fix
 from a2a_migrate.codemods.placement import CompatHomes
 from a2a_migrate.codemods.review import Review, analyse, review
 from a2a_migrate.codemods.rewriter import RewriteError, rewrite
@@ -40,16 +41,14 @@ class Application:
     def _rewrite(self, reviews: list[Review]) -> None:
         helpers: dict[Path, set[str]] = defaultdict(set)
         failed = {problem.path for problem in self._outcome.problems}
-        pending = [(result.module, edits) for result in reviews if (edits := result.edits())]
-        homes = CompatHomes(pending[0][0].project) if pending else None
-        for module, edits in pending:
-            if homes and module.path not in failed:
-                home = homes.of(module)
-                try:
-                    self._current[module.path], used = rewrite(module, edits, home.dotted)
-                    helpers[home.path] |= used
-                except RewriteError as error:
-                    self._outcome.problems.append(Problem(module.path, str(error)))
+        pending = [result for result in reviews if result.edits() and result.module.path not in failed]
+        for result in pending:
+            home = result.module.project.memo(CompatHomes).of(result.module)
+            try:
+                self._current[result.module.path], used = _rewrite_what_works(result, home.dotted)
+                helpers[home.path] |= used
+            except RewriteError as error:
+                self._outcome.problems.append(Problem(result.module.path, str(error)))
         for path, names in helpers.items():
             if names:
                 try:
@@ -72,14 +71,20 @@ class Application:
     def _mark_leftovers(self) -> None:
         """What the rules still find in the result is pointed at, and so is never rewritten twice."""
         failed = {problem.path for problem in self._outcome.problems}
-        reviews = [r for r in self._review_again(v1_only=self._options.v1_only) if r.module.path not in failed]
-        for result in reviews:
-            result.fixes = {
-                replace(finding, level="manual"): replace(fix, level="manual", edits=())
-                for finding, fix in result.fixes.items()
-                if finding.level != "bridge"
-            }
-        self._rewrite(self._reported(reviews))
+        # Sure signs of 0.3 go first: until they are marked, they make all that is ambiguous around them look like 0.3.
+        for only_sure in (True, False):
+            reviews = [r for r in self._review_again(v1_only=self._options.v1_only) if r.module.path not in failed]
+            left = [fix for result in reviews for fix in result.fixes.values() if fix.level != "bridge"]
+            is_last = not (only_sure and any(fix.only_03 for fix in left))
+            for result in reviews:
+                result.fixes = {
+                    replace(finding, level="manual"): replace(fix, level="manual", edits=())
+                    for finding, fix in result.fixes.items()
+                    if finding.level != "bridge" and (fix.only_03 or is_last)
+                }
+            self._rewrite(self._reported(reviews))
+            if is_last:
+                break
 
     def _prune(self) -> None:
         for path in [path for path in self._current if path.name == COMPAT_FILE]:
@@ -97,6 +102,25 @@ class Application:
             self._old_lines[path] = list(_old_lines(self._sources[path], self._current[path]))
         line = self._old_lines[path][finding.line - 1]
         return replace(finding, line=line, column=1, end_line=line, end_column=1)
+
+
+def _rewrite_what_works(result: Review, compat: str) -> tuple[bytes, set[str]]:
+    """A fix that cannot be written is left out, and the check of the result then points at its place."""
+
+    def works(fixes: dict[Finding, Fix]) -> bool:
+        try:
+            rewrite(result.module, Review(result.module, fixes).edits(), compat)
+        except RewriteError:
+            return False
+        return True
+
+    try:
+        return rewrite(result.module, result.edits(), compat)
+    except RewriteError:
+        if not works({}):
+            raise
+    working = {finding: fix for finding, fix in result.fixes.items() if works({finding: fix})}
+    return rewrite(result.module, Review(result.module, working).edits(), compat)
 
 
 def _old_lines(old: bytes, new: bytes) -> Iterable[int]:

@@ -70,11 +70,11 @@ def _runtime() -> tuple[dict[str, _Definition], dict[str, _Import]]:
             else:
                 assert imports.setdefault(name, source) == source, f"the runtime imports two things as {name}"
         for previous, statement in pairwise(tree.body):
-            if name := _defined_name(statement):
-                assert name not in definitions, f"the runtime defines {name} twice"
+            if defined := _defined_name(statement):
+                assert defined not in definitions, f"the runtime defines {defined} twice"
                 source_text = "\n".join(lines[previous.end_lineno : statement.end_lineno]).strip("\n")
                 uses = frozenset(node.id for node in ast.walk(statement) if isinstance(node, ast.Name))
-                definitions[name] = _Definition(source_text, uses)
+                definitions[defined] = _Definition(source_text, uses)
 
     for path in sorted(_RUNTIME.glob("*.py")):
         read(path.stem)

@@ -100,8 +100,14 @@ def is_json_ready(value: ast.expr, depth: int = 0) -> bool:
     return is_plain(type_of(value))
 
 
+def is_protobuf_value(value: ast.expr) -> bool:
+    """Whether data is written as 1.x takes it."""
+    keys = [string(key) for key in value.keys] if isinstance(value, ast.Dict) else []
+    return keys == ["struct_value"] or last_name(value) in ("Value", "Struct", "ParseDict")
+
+
 def _as_json(value: ast.expr) -> Iterator[Fix]:
-    if not is_json_ready(value) and last_name(value) != "json_ready":
+    if not is_json_ready(value) and not is_protobuf_value(value):
         message = "1.x takes only JSON values here, where 0.3 also took dates, UUIDs, sets and models"
         yield fix(value, message, put(value, "json_ready($value)", value=value)).under("json-value").ambiguous()
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from a2a_migrate.analysis.module import Module
 from a2a_migrate.analysis.project import Project, import_root
-from a2a_migrate.analysis.relevance import imported_module, module_path
+from a2a_migrate.analysis.relevance import imported_module, is_test_file, module_path
 from a2a_migrate.analysis.variables import resolve
 from a2a_migrate.codemods.symbols import COMPAT_FILE, COMPAT_MODULE
 
@@ -37,7 +37,7 @@ class CompatHomes:
         absolute = [(self._top(target, dotted), target) for dotted, target in imports if not dotted.startswith(".")]
         packages = [package for package, _ in absolute if package]
         own = next((package for package in packages if path.is_relative_to(package)), None)
-        if _is_test(path) and (tested := self._tested_package(path, packages)):
+        if is_test_file(path) and (tested := self._tested_package(path, packages)):
             return _named(tested)
         if any(levels):
             return self._relative(path, max(levels))
@@ -53,13 +53,13 @@ class CompatHomes:
         """For a file that imports nothing of its own package."""
         path = module.path
         importers = (dotted for imports in self._imports.values() for dotted, target in imports if target == path)
-        is_script = "__main__" in module.text or path.stem == "__main__"
+        is_script = "__main__" in module.text or path.stem == "__main__" or path.suffix != ".py"
         if any("." not in dotted for dotted in importers) and path.stem != "__init__":
             return Home(path.parent, COMPAT_MODULE)
         around = [folder for folder in path.parents if folder in self._packages]
         if around and not is_script:
             return _named(around[0])
-        if self._project.is_package(path.parent) and not is_script and not _is_test(path):
+        if self._project.is_package(path.parent) and not is_script and not is_test_file(path):
             return self._relative(path, 1)
         if any(path == target for imports in self._imports.values() for dotted, target in imports if dotted[0] == "."):
             return self._relative(path, 1)
@@ -73,12 +73,12 @@ class CompatHomes:
                 tops = (other.parents[node.level - 1] for node in module.nodes(ast.ImportFrom) if node.level)
                 reach += [top for top in tops if top in path.parents[level - 1 :]]
             reach.sort(key=lambda folder: len(folder.parts))
-        folder = reach[0]
+        folder = reach[0] if reach else path.parent
         return Home(folder, "." * (path.parents.index(folder) + 1) + COMPAT_MODULE)
 
     def _tested_package(self, path: Path, imported: list[Path]) -> Path | None:
         """Tests share the module of the package under test, so that both see the same classes."""
-        outer = [folder for folder in path.parents if _is_test(folder)]
+        outer = [folder for folder in path.parents if is_test_file(folder)]
         beside = (
             self._top(target, dotted)
             for other, imports in self._imports.items()
@@ -87,7 +87,7 @@ class CompatHomes:
             if not dotted.startswith(".") and target in self._project.near_sdk
         )
         near = [package for package in imported if any(p.is_relative_to(package) for p in self._project.near_sdk)]
-        return next((package for package in (*near, *beside) if package and not _is_test(package)), None)
+        return next((package for package in (*near, *beside) if package and not is_test_file(package)), None)
 
     @staticmethod
     def _top(path: Path, dotted: str) -> Path | None:
@@ -107,7 +107,3 @@ class CompatHomes:
 
 def _named(package: Path) -> Home:
     return Home(package, f"{package.name}.{COMPAT_MODULE}")
-
-
-def _is_test(path: Path) -> bool:
-    return path.stem.startswith(("test_", "tests")) or path.stem.endswith("_test") or path.stem in ("test", "conftest")

@@ -45,9 +45,10 @@ def reading_of(access: Access) -> Reading | None:
     """None if 1.x has nothing to read."""
     field, owner = access.field, access.owner
     if moved := _moved(access):
-        is_optional = not field.required and (field.repeated or field.type == "bool") and field.name != "blocking"
-        optional = code("$moved or None", moved=moved) if is_optional else None
-        return Reading(moved, moved, moved, moved if is_optional else None, optional)
+        if field.required or not (field.repeated or field.name == "supports_authenticated_extended_card"):
+            return Reading(moved, moved, moved)
+        optional = code("$moved or None", moved=moved) if field.repeated else any_object_read(access)
+        return Reading(moved, moved, moved, moved, optional)
     if field.inline:
         return Reading(owner, owner, owner)
     if not field.new:

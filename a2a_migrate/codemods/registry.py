@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any, TypeVar
 
 from a2a_migrate.analysis.module import Module
-from a2a_migrate.codemods.edits import Fix
+from a2a_migrate.codemods.edits import Fix, manual
 
 Result = Fix | Iterable[Fix | None] | None
 F = TypeVar("F", bound=Callable[[Any], Result])
@@ -55,6 +55,11 @@ def _all_rules() -> list[_Rule]:
 def run_rules(module: Module) -> Iterator[Fix]:
     for entry in _all_rules():
         for node in entry.candidates(module):
-            if result := entry.check(node):
-                for found in [result] if isinstance(result, Fix) else filter(None, result):
-                    yield found if found.rule else found.under(entry.name)
+            try:
+                result = entry.check(node) or ()
+                found = [result] if isinstance(result, Fix) else list(filter(None, result))
+            except Exception as error:  # One odd expression must not cost the user the rest of the migration.
+                place = module.tree.body[0] if node is module.tree else node
+                found = [manual(place, f"the rule {entry.name} failed here: {error!r}").under("unchecked")]
+            for fix in found:
+                yield fix if fix.rule else fix.under(entry.name)

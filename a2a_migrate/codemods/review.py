@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from a2a_migrate.analysis.inference import include_callees
-from a2a_migrate.analysis.module import Module
+from a2a_migrate.analysis.module import Module, module_of
 from a2a_migrate.analysis.project import Project
-from a2a_migrate.analysis.syntax import Def, end, start
+from a2a_migrate.analysis.relevance import imported_module
+from a2a_migrate.analysis.syntax import Def, end, receiving_call, start
 from a2a_migrate.catalog import rules
 from a2a_migrate.codemods.edits import Comment, Edit, Fix, code
 from a2a_migrate.codemods.era import Era, Eras, serves_both
@@ -16,7 +17,7 @@ from a2a_migrate.codemods.hints import has_hint
 from a2a_migrate.codemods.markers import Marker, marked_line, marker_text, markers
 from a2a_migrate.codemods.overlap import standing
 from a2a_migrate.codemods.registry import run_rules
-from a2a_migrate.codemods.symbols import COMPAT_FILE
+from a2a_migrate.codemods.symbols import COMPAT_FILE, COMPAT_MODULE
 from a2a_migrate.findings import Finding, Options
 
 _NO_EVIDENCE = "nothing here shows which SDK this was written for; if 0.3: "
@@ -74,10 +75,20 @@ def _for_era(fixes: list[Fix], era: Era, options: Options) -> Iterator[Fix]:
             yield replace(fix, level="fix" if fix.edits else "manual")
         elif fix.level == "bridge":
             yield replace(fix, edits=())
-        elif fix.only_03 or era == "0.3":
+        elif fix.only_03 or (era == "0.3" and not _is_migrated(fix.node)):
             yield fix
         elif era == "unknown":
             yield replace(fix, level="manual", message=_NO_EVIDENCE + fix.message, edits=())
+
+
+def _is_migrated(node: ast.AST) -> bool:
+    """Whether an earlier, partial run has put a helper of `_a2a_compat.py` around this."""
+    for call in (node, receiving_call(node)):
+        if isinstance(call, ast.Call) and isinstance(call.func, ast.Name):
+            binders = module_of(call).bindings(call.func.id, call)
+            if any(isinstance(b, ast.alias) and imported_module(b).endswith(COMPAT_MODULE) for b in binders):
+                return True
+    return False
 
 
 def _review(module: Module, fixes: list[Fix], marks: list[Marker], options: Options) -> Review:

@@ -1,6 +1,7 @@
 """Places that turn a value into text or JSON, where what was a pydantic object now shows as something else."""
 
 import ast
+from collections.abc import Callable
 
 from a2a_migrate.analysis.flow import places
 from a2a_migrate.analysis.inference import type_of
@@ -71,17 +72,26 @@ def is_encoded(place: ast.expr) -> bool:
         return is_route(function)
     if isinstance(above, ast.keyword) and above.arg == "json":
         return True
-    if isinstance(above, ast.Assign):
+    return last_name(receiving_call(place)) in _ENCODERS or is_struct_input(place)
+
+
+def is_struct_input(place: ast.expr) -> bool:
+    """Whether this very expression goes into metadata or data."""
+    if isinstance(above := parent(place), ast.Assign):
         target = above.targets[0]
         while isinstance(target, ast.Subscript):
             target = target.value
         return (access := access_of(target)) is not None and access.field.type in OPAQUE
-    return last_name(receiving_call(place)) in _ENCODERS or bool(sdk_names(slot_of(place)).intersection(OPAQUE))
+    return bool(sdk_names(slot_of(place)).intersection(OPAQUE))
+
+
+def reaches(value: ast.expr, is_sink: Callable[[ast.expr], bool]) -> bool:
+    """Whether the value gets to a sink, by itself or inside the literals that it is put in."""
+    return any(map(is_sink, places(value, packed=True)))
 
 
 def reaches_json(value: ast.expr) -> bool:
-    """Whether the value is encoded as JSON, by itself or inside the literals that it is put in."""
-    return is_encoded(value) or (is_packed(value) and any(map(is_encoded, places(value, packed=True))))
+    return is_encoded(value) or (is_packed(value) and reaches(value, is_encoded))
 
 
 def leaves_the_program(value: ast.expr) -> bool:

@@ -19,6 +19,11 @@ from a2a_migrate.runtime.values import json_ready, parse_timestamp, whole_number
 AnyMessage = TypeVar("AnyMessage", bound=ProtoMessage)
 
 
+def is_sdk_object(value: Any) -> bool:
+    """Goes by the real class, as a mock with a `spec` passes `isinstance`."""
+    return issubclass(type(value), ProtoMessage) and value.DESCRIPTOR.file is AgentCard.DESCRIPTOR.file
+
+
 def v03_model(cls: type[ProtoMessage]) -> type[BaseModel]:
     """The 0.3 class for a 1.x class."""
     renamed = {
@@ -50,6 +55,8 @@ def _adjust(value: Any, opaque: Callable[[Any], Any]) -> Any:
                 setattr(value, name, opaque(item))
             elif name == "timestamp" and item:
                 setattr(value, name, parse_timestamp(item).isoformat())
+            elif name in ("append", "last_chunk", "required") and not item:
+                setattr(value, name, None)  # Protobuf cannot tell false from unset here.
             else:
                 _adjust(item, opaque)
     elif isinstance(value, list):
@@ -65,9 +72,7 @@ def as_v03(value: Any) -> Any:
     if isinstance(value, Sequence) and not isinstance(value, str | bytes):
         items = [as_v03(item) for item in value]
         return tuple(items) if isinstance(value, tuple) else items
-    if not isinstance(value, ProtoMessage) or value.DESCRIPTOR.file is not AgentCard.DESCRIPTOR.file:
-        return value
-    return _adjust(_to_model(value), whole_numbers)
+    return _adjust(_to_model(value), whole_numbers) if is_sdk_object(value) else value
 
 
 def _to_model(value: Any) -> Any:

@@ -5,7 +5,6 @@ import copy
 from typing import Any
 
 from a2a.types import AgentCard, Part, SecurityScheme, TaskPushNotificationConfig, TaskStatusUpdateEvent
-from google.protobuf.message import Message as ProtoMessage
 from pydantic.alias_generators import to_snake
 
 from a2a_migrate.runtime.cards import (
@@ -19,7 +18,7 @@ from a2a_migrate.runtime.cards import (
     v03_interfaces,
     v03_protocol_version,
 )
-from a2a_migrate.runtime.conversion import AnyMessage, from_v03, v03_model
+from a2a_migrate.runtime.conversion import AnyMessage, from_v03, is_sdk_object, v03_model
 from a2a_migrate.runtime.enums import parse_role, parse_state
 from a2a_migrate.runtime.kinds import is_final, kind_of
 from a2a_migrate.runtime.values import iso_timestamp, json_ready, live_dict, parse_timestamp, to_dict
@@ -32,10 +31,6 @@ _RENAMED_FIELDS = {
     "transport": "protocol_binding",
     "uri": "url",
 }
-
-
-def _is_sdk_object(value: Any) -> bool:
-    return issubclass(type(value), ProtoMessage) and value.DESCRIPTOR.file is Part.DESCRIPTOR.file
 
 
 def _new_name(owner: Any, name: str) -> str:
@@ -55,7 +50,7 @@ def _reshaped_fields(owner: Any) -> dict[str, Any]:
         found["preferred_transport"] = lambda card: card.supported_interfaces[0].protocol_binding
         found["protocol_version"] = v03_protocol_version
         found["additional_interfaces"] = lambda card: additional_interfaces(card) or None
-        found["supports_authenticated_extended_card"] = lambda card: card.capabilities.extended_agent_card or None
+        found["supports_authenticated_extended_card"] = lambda card: get_field(card.capabilities, "extended_agent_card")
     elif isinstance(owner, TaskStatusUpdateEvent):
         found["final"] = is_final
     elif isinstance(owner, TaskPushNotificationConfig):
@@ -74,7 +69,7 @@ def get_field(owner: Any, name: str, default: Any = _NO_DEFAULT, *, live: bool =
 
     With `live`, changes to a dictionary reach the message.
     """
-    value = _sdk_field(owner, to_snake(name), live) if _is_sdk_object(owner) else getattr(owner, name, _NO_DEFAULT)
+    value = _sdk_field(owner, to_snake(name), live) if is_sdk_object(owner) else getattr(owner, name, _NO_DEFAULT)
     if value is _NO_DEFAULT and default is _NO_DEFAULT:
         raise AttributeError(f"{type(owner).__name__!r} object has no attribute {name!r}")
     return default if value is _NO_DEFAULT else value
@@ -104,7 +99,7 @@ def has_field(owner: Any, name: str) -> bool:
 
 def set_field(owner: Any, name: str, value: Any) -> None:
     """Assignment as it worked on 0.3: None clears a field, and lists and messages are replaced."""
-    if not _is_sdk_object(owner):
+    if not is_sdk_object(owner):
         setattr(owner, name, value)
     elif not _set_reshaped_field(owner, to_snake(name), value):
         name = _new_name(owner, to_snake(name))

@@ -71,3 +71,11 @@
         from a2a.helpers import new_text_message
 
         message = new_text_message("hi", "text/plain")
+
+- code: A2A190
+  name: unchecked
+  level: manual
+  why: >-
+    A rule failed on this code, which is a fault of a2a-migrate. The rest of the file was still checked; see for
+    yourself whether this needs a change for 1.x.
+  examples: []

@@ -363,3 +363,36 @@
 
         class TimedTask:
             task: Task
+
+- code: A2A312
+  name: lost-in-protobuf
+  level: manual
+  why: >-
+    Protobuf keeps no key order, no difference between 2 and 2.0, and no integer above 2^53 in metadata and data. The
+    migrated code reads keys sorted and whole numbers as integers, and this code needs more than that.
+  examples:
+    - before: |
+        from a2a.types import DataPart
+
+
+        def first_step(part: DataPart):
+            return next(iter(part.data))
+      reported: true
+    - before: |
+        from a2a.types import DataPart
+
+        part = DataPart(data={"order": 9007199254740993})
+      reported: true
+    - before: |
+        from a2a.types import DataPart
+
+
+        def is_ratio(part: DataPart):
+            return isinstance(part.data["share"], float)
+      reported: true
+    - before: |
+        from a2a.types import DataPart
+
+
+        def first_step(part: DataPart):
+            return sorted(part.data)[0]

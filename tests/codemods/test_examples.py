@@ -5,7 +5,7 @@ import pytest
 from a2a_migrate.catalog import rules
 from tests.programs import apply, check, run_on_03, run_on_1x
 
-PYTHON_RULES = [rule for rule in rules().values() if rule.code < "A2A800"]
+PYTHON_RULES = [rule for rule in rules().values() if rule.code < "A2A800" and rule.name != "unchecked"]
 EXAMPLES = [
     pytest.param(rule, example, id=f"{rule.name}-{number}")
     for rule in PYTHON_RULES

@@ -17,10 +17,11 @@ def rewrite(module: Module, edits: list[Edit], compat: str) -> tuple[bytes, set[
     in_code = [edit for edit in edits if not isinstance(edit, Import)]
     try:
         tree = cst.parse_module(module.data)
-        content = Rewriter(module, tree, [*in_code, *importer.edits()], importer.spell).run().bytes
-        parse(content)
     except cst.ParserSyntaxError as error:
         raise RewriteError(f"line {error.raw_line}: LibCST cannot parse this, so the file was left as it is") from error
-    except (SyntaxError, UnicodeError, cst.CSTValidationError) as error:
+    try:
+        content = Rewriter(module, tree, [*in_code, *importer.edits()], importer.spell).run().bytes
+        parse(content)
+    except (SyntaxError, UnicodeError, cst.ParserSyntaxError, cst.CSTValidationError) as error:
         raise RewriteError(f"the rewritten file would not be valid, so it was left as it is: {error}") from error
     return content, importer.helpers

@@ -1,18 +1,20 @@
 """Wraps the lines that a rewrite made too long, at their brackets, and re-indents code that has moved."""
 
 from collections.abc import Collection, Iterator, Mapping
+from itertools import pairwise
 from typing import Any
 
 import libcst as cst
 from libcst.metadata import CodeRange, MetadataWrapper, PositionProvider
 
-from a2a_migrate.codemods.rewriter.lists import items_field
+from a2a_migrate.codemods.rewriter.lists import items_field, opening_of
 
 _COMMON_LIMITS = (88, 100, 120)
 _BRACKETED = (cst.Call, cst.List, cst.Set, cst.Dict, cst.Tuple, cst.ImportFrom)
 _COMPREHENSIONS = (cst.ListComp, cst.SetComp, cst.DictComp, cst.GeneratorExp)
-_OPERATIONS = (cst.BooleanOperation, cst.IfExp)
+_OPERATIONS = (cst.BooleanOperation, cst.IfExp, cst.Comparison)
 _MOST_SPLITS = 24
+_SHORTEST_SPLIT = 8
 _PASS = cst.IndentedBlock([cst.SimpleStatementLine([cst.Pass()])])
 
 
@@ -82,7 +84,9 @@ class Wrapper:
             wrapper = MetadataWrapper(self._frame.with_changes(body=[statement]))
             statement, spans = wrapper.module.body[0], wrapper.resolve(PositionProvider)
             line = lines[index]
-            if node := _best_split(statement, spans, index + 1, room):
+            if found := _crowded_list(statement, spans, index + 1):
+                statement = statement.deep_replace(*found)
+            elif node := _best_split(statement, spans, index + 1, room):
                 indent = line[: len(line) - len(line.lstrip())]
                 width = spans[node].end.column - spans[node].start.column
                 statement = statement.deep_replace(node, self._split(node, indent, room, width))
@@ -140,7 +144,10 @@ def _with_brackets(node: Any, inner: cst.ParenthesizedWhitespace, outer: cst.Par
     return result
 
 
-def _broken_operation(node: cst.BooleanOperation | cst.IfExp, newline: cst.ParenthesizedWhitespace) -> cst.CSTNode:
+def _broken_operation(node: Any, newline: cst.ParenthesizedWhitespace) -> Any:
+    if isinstance(node, cst.Comparison):
+        targets = [target.with_deep_changes(target.operator, whitespace_before=newline) for target in node.comparisons]
+        return node.with_changes(comparisons=targets)
     if isinstance(node, cst.IfExp):
         return node.with_changes(whitespace_before_if=newline, whitespace_before_else=newline)
     left: cst.CSTNode = node.left
@@ -160,7 +167,7 @@ def _broken_loop(loop: cst.CompFor, newline: cst.ParenthesizedWhitespace) -> cst
 def _splittable(node: cst.CSTNode, above: cst.CSTNode | None = None) -> Iterator[cst.CSTNode]:
     if isinstance(node, cst.FormattedString | cst.BaseParenthesizableWhitespace):
         return
-    is_bare = isinstance(node, cst.Tuple | cst.GeneratorExp) and not node.lpar
+    is_bare = isinstance(node, cst.Tuple | cst.GeneratorExp) and not node.lpar and not isinstance(above, cst.Return)
     if isinstance(node, _BRACKETED) and not is_bare:
         items = getattr(node, items_field(node))
         yield from [node] if not isinstance(items, cst.ImportStar) and items else []
@@ -170,6 +177,24 @@ def _splittable(node: cst.CSTNode, above: cst.CSTNode | None = None) -> Iterator
         yield node
     for child in node.children:
         yield from _splittable(child, node)
+
+
+def _crowded_list(statement: cst.CSTNode, spans: Mapping[cst.CSTNode, CodeRange], line: int) -> tuple[Any, Any] | None:
+    """A list that already takes several lines and has several items on this one, and the same with one on each."""
+    for node in _splittable(statement):
+        items = getattr(node, items_field(node)) if isinstance(node, _BRACKETED) else []
+        gaps = [opening_of(node), *(item.comma.whitespace_after for item in items[:-1])]
+        newline = next((gap for gap in gaps if isinstance(gap, cst.ParenthesizedWhitespace)), None)
+        shared = [
+            one for one, following in pairwise(items) if spans[one].start.line == line == spans[following].start.line
+        ]
+        if newline and shared:
+            comma = cst.Comma(
+                whitespace_after=newline.with_changes(first_line=cst.TrailingWhitespace(), empty_lines=())
+            )
+            spread = [item.with_changes(comma=comma) if item in shared else item for item in items]
+            return node, node.with_changes(**{items_field(node): spread})
+    return None
 
 
 def _best_split(
@@ -185,7 +210,10 @@ def _best_split(
         was_split = any(isinstance(paren.whitespace_after, cst.ParenthesizedWhitespace) for paren in _own_parens(node))
         return first.line == line == spans[node].end.line and not was_split
 
-    options = [node for node in _splittable(statement) if is_on_line(node) and opening(node) < room]
+    def helps(node: cst.CSTNode) -> bool:
+        return opening(node) < room and spans[node].end.column - opening(node) > _SHORTEST_SPLIT
+
+    options = [node for node in _splittable(statement) if is_on_line(node) and helps(node)]
     return max(options, key=lambda node: spans[node].end.column - opening(node), default=None)
 
 

@@ -59,11 +59,20 @@ def relisted(container: cst.CSTNode, items: Sequence[Any], field: str | None = N
     if tail := _tail_field(last):
         result = [item.with_changes(**{tail: _NO_SPACE}) for item in result]
         last = last.with_changes(**{tail: getattr(old[-1], tail)}) if old else last
-    comma: Any = old[-1].comma if old else cst.MaybeSentinel.DEFAULT
-    if old and items[-1] is not old[-1] and _breaks(comma):  # A comment after the last item stays with its own.
-        own = last.comma.whitespace_after.first_line if _breaks(last.comma) else cst.TrailingWhitespace()
-        comma = comma.with_changes(whitespace_after=comma.whitespace_after.with_changes(first_line=own))
-    return container.with_changes(**{field: [*result, last.with_changes(comma=comma)]})
+    if old and items[-1] is not old[-1]:
+        return container.with_changes(**{field: [*result, _ending_like(old[-1], last)]})
+    return container.with_changes(**{field: [*result, last]})
+
+
+def _ending_like(model: Any, item: Any) -> Any:
+    """`item` as the last of its list, in the way that `model` was, but with its own comment."""
+    own = item.comma.whitespace_after.first_line if _breaks(item.comma) else cst.TrailingWhitespace()
+    tail = _tail_field(item) or ""
+    closing = model.comma.whitespace_after if _breaks(model.comma) else getattr(item, tail, None)
+    if not isinstance(closing, cst.ParenthesizedWhitespace) or not (own.comment or _breaks(model.comma)):
+        return item.with_changes(comma=model.comma)
+    comma = cst.Comma(whitespace_after=closing.with_changes(first_line=own))
+    return item.with_changes(comma=comma, **({tail: _NO_SPACE} if tail else {}))
 
 
 def _comma_after(item: Any, old: list[Any], kept: Collection[Any], separator: cst.Comma) -> cst.Comma:

@@ -28,7 +28,7 @@ def _with_names_as_holes(template: str) -> tuple[Template, frozenset[str]]:
 
     def mark(match: re.Match[str]) -> str:
         word = match[0]
-        if template.startswith(("from ", "import ")) or not (word in sdk_homes() or is_helper(word)):
+        if template.lstrip().startswith(("from ", "import ")) or not (word in sdk_homes() or is_helper(word)):
             return word
         names.add(word)
         return f"${{{_HOLE}{word}}}"
@@ -49,7 +49,7 @@ def is_argument(piece: Piece) -> bool:
     """Whether this is a keyword or unpacked argument, which is no expression."""
     if isinstance(piece, Code):
         return _ARGUMENT.match(piece.template) is not None
-    return isinstance(piece, ast.keyword | ast.Starred)
+    return isinstance(piece, ast.keyword)
 
 
 @dataclass
@@ -88,8 +88,12 @@ class Builder:
         def text(piece: Piece) -> str:
             if isinstance(piece, str | Ref):
                 return piece if isinstance(piece, str) else self.spell(piece.name)
+            if isinstance(piece, ast.Starred):
+                return "*" + text(piece.value)
             pieces[name := f"{_HOLE}{len(pieces)}"] = piece
-            return name
+            if not is_argument(piece):
+                return name
+            return ("*" if re.match(r"\*(?!\*)", getattr(piece, "template", "")) else "**") + name
 
         fillings = {_HOLE + name: self.spell(name) for name in names}
         for name, capture in code.holes.items():

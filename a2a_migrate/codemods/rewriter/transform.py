@@ -32,6 +32,7 @@ from a2a_migrate.codemods.rewriter.templates import Builder, is_argument
 
 _ITEMS = (cst.Arg, cst.Element, cst.StarredElement, cst.DictElement, cst.StarredDictElement, cst.Param)
 _STATEMENTS = (cst.BaseSmallStatement, cst.BaseCompoundStatement)
+_OWN_PARENTHESES = (cst.Tuple, cst.GeneratorExp)
 _BLOCKS = (cst.Module, cst.IndentedBlock, cst.SimpleStatementSuite)
 _COMMENTABLE = (cst.BaseStatement, cst.ExceptHandler, cst.ExceptStarHandler, cst.MatchCase)
 
@@ -177,7 +178,7 @@ class Rewriter(cst.CSTTransformer):
         return self._in_slot(build.expression(edit.code), original)
 
     def _in_slot(self, value: cst.BaseExpression, original: Any) -> cst.BaseExpression:
-        is_own = isinstance(original, cst.Tuple | cst.GeneratorExp)
+        is_own = isinstance(original, _OWN_PARENTHESES)
         spans_lines = any(isinstance(p.whitespace_after, cst.ParenthesizedWhitespace) for p in original.lpar)
         if original.lpar and not is_own and not value.lpar and (spans_lines or not is_atom(value)):
             value = value.with_changes(lpar=original.lpar, rpar=original.rpar)
@@ -188,9 +189,10 @@ class Rewriter(cst.CSTTransformer):
         def captured(node: ast.AST) -> Any:
             peer = self._locate(node)
             if node is edit.node:
-                return current if peer is original else current.value
-            if isinstance(node, ast.Starred) and not isinstance(peer, cst.Arg):
-                return cst.Arg(captured(node.value), star="*")
+                if peer is not original:
+                    return current.value
+                is_grouped = isinstance(current, cst.BaseExpression) and not isinstance(current, _OWN_PARENTHESES)
+                return self_contained(current.with_changes(lpar=(), rpar=())) if is_grouped else current
             result: Any = peer.visit(self)
             shift = self._indent_at(edit.node) - self._indent_at(node)
             return result.visit(Shift(shift)) if shift and start(node)[0] != end(node)[0] else result

@@ -10,7 +10,7 @@ from a2a_migrate.analysis.models import Field, Model, held_by, models, new_field
 from a2a_migrate.analysis.syntax import argument, is_constant, keyword, last_name, string, unpacks
 from a2a_migrate.analysis.types import literals
 from a2a_migrate.codemods.access import built_model, calls_library
-from a2a_migrate.codemods.coercion import coerced, may_be_dictionary, wrapped_scheme
+from a2a_migrate.codemods.coercion import coerced, is_protobuf_value, may_be_dictionary, wrapped_scheme
 from a2a_migrate.codemods.edits import Append, Code, Edit, Fix, Ref, Remove, Value, code, fix, manual, put
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.cards import card_edits
@@ -105,7 +105,7 @@ def _with_new_keywords(call: ast.Call, model: Model) -> Iterator[Fix]:
     if inline:
         yield _merged(call, model, inline)
     elif model.name == "DataPart" and (data := keyword(call, "data")):
-        yield _data_part(call, data)
+        yield from () if is_protobuf_value(data.value) else [_data_part(call, data)]
     else:
         yield from _conflicts(call, model)
         edits = [edit for named, field in fields.items() for edit in _keyword_edits(named, field, model)]

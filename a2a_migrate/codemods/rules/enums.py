@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from a2a_migrate import schema
 from a2a_migrate.analysis.containers import element_type
-from a2a_migrate.analysis.inference import type_of
+from a2a_migrate.analysis.inference import attribute_type, type_of
 from a2a_migrate.analysis.models import enum_members
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.syntax import (
@@ -18,13 +18,14 @@ from a2a_migrate.analysis.syntax import (
     is_constant,
     is_negative,
     is_repeatable,
+    is_tested,
     last_name,
     parent,
     probed_attribute,
     receiving_call,
     string,
 )
-from a2a_migrate.analysis.types import JSON, NONE, Sdk, Type, is_mixed, is_text, sdk_names
+from a2a_migrate.analysis.types import JSON, NONE, Instance, Sdk, Type, is_mixed, is_text, sdk_names
 from a2a_migrate.codemods.access import sdk_name
 from a2a_migrate.codemods.coercion import enum_helper, member_code
 from a2a_migrate.codemods.edits import Edit, Fix, Ref, code, fix, literal, manual, put
@@ -125,9 +126,24 @@ def keep_string_meaning(tree: ast.Module) -> Iterator[Fix | None]:
         elif is_shown(node):
             message = f"a `{enum}` prints as a number on 1.x"
             yield fix(node, message, _converted(node, enum, "text")).under("enum-label").ambiguous()
+        elif enum == "TaskState" and type_of(node) == NONE | {Sdk(enum)} and (edit := _truth_of(node)):
+            yield fix(node, "the state `unknown` is 0 on 1.x, and so false", edit).under("enum-class").ambiguous()
         elif _is_used_as_string(node):
             message = f"a `{enum}` is no string on 1.x"
             yield fix(node, message, _converted(node, enum, "value")).under("enum-label").ambiguous()
+
+
+def _truth_of(state: ast.expr) -> Edit | None:
+    if is_tested(state):
+        above = parent(state)
+        is_negated = isinstance(above, ast.UnaryOp)
+        return (
+            put(above, "$state is None", state=state) if is_negated else put(state, "$state is not None", state=state)
+        )
+    match above := parent(state):
+        case ast.BoolOp(op=ast.Or(), values=[first, other]) if first is state and is_repeatable(state):
+            return put(above, "$other if $state is None else $state", state=state, other=other)
+    return None
 
 
 def _compared(node: ast.expr, enum: str) -> Fix | None:
@@ -173,6 +189,8 @@ def _is_used_as_string(node: ast.expr) -> bool:
     above, call = parent(node), receiving_call(node)
     if isinstance(above, ast.Attribute):
         return call_of(above) is not None and not type_of(node) & JSON
+    if isinstance(above, ast.Lambda) or builtin_call(call, "len"):
+        return not isinstance(above, ast.Lambda) or last_name(receiving_call(above)) in ("sorted", "sort", "min", "max")
     if isinstance(above, ast.BinOp):
         return isinstance(above.op, ast.Add) and is_text(type_of(above))
     keyed = above.value if isinstance(above, ast.Subscript) and above.slice is node else None
@@ -184,6 +202,26 @@ def _is_used_as_string(node: ast.expr) -> bool:
     if is_packed(node) and isinstance(above, ast.expr) and last_name(receiving_call(above)) == "join":
         return True
     return reaches_json(node) or leaves_the_program(node)
+
+
+@rule("enum-label", ast.Call)
+def label_in_dataclass(call: ast.Call) -> Fix | None:
+    if last_name(call) != "asdict" or len(call.args) != 1:
+        return None
+    record = call.args[0]
+    classes = (atom.node for atom in type_of(record) if isinstance(atom, Instance))
+    names = [last_name(field.target) or "" for cls in classes for field in cls.body if isinstance(field, ast.AnnAssign)]
+    held = {name: enum for name in names if (enum := enum_of(attribute_type(type_of(record), name, call)))}
+    if not held:
+        return None
+    message = f"`{next(iter(held))}` is an integer in this dictionary on 1.x, and no longer its label"
+    if not is_repeatable(record):
+        return manual(call, f"{message}: put the object in a variable and run `apply` again").ambiguous()
+    new = code("$call", call=call)
+    for name, enum in held.items():
+        label = code("$convert($record.$name)", convert=enum_helper(enum, "value"), record=record, name=name)
+        new = code('$rest | {"$name": $label}', rest=new, name=name, label=label)
+    return fix(call, message, put(call, new)).ambiguous()
 
 
 def _enum_classes(tree: ast.Module) -> Iterator[tuple[ast.expr, str]]:

@@ -6,7 +6,6 @@ from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import Model, models
 from a2a_migrate.analysis.syntax import (
-    alternatives,
     builtin_call,
     compared_with,
     is_negative,
@@ -17,7 +16,7 @@ from a2a_migrate.analysis.syntax import (
     strings_in,
 )
 from a2a_migrate.analysis.types import is_mixed
-from a2a_migrate.codemods.access import access_of, is_certain, models_of, sdk_name
+from a2a_migrate.codemods.access import access_of, is_certain, models_of, named_classes, sdk_name
 from a2a_migrate.codemods.edits import Edit, Fix, Remove, Value, code, either, fix, literal, negated, put
 from a2a_migrate.codemods.idioms import content_test, is_instance, part_test, settled
 from a2a_migrate.codemods.registry import rule
@@ -32,7 +31,7 @@ def _variant(node: ast.expr) -> Model | None:
 def test_content(call: ast.Call) -> Fix | None:
     if not builtin_call(call, "isinstance") or len(call.args) != 2:
         return None
-    value, classes = call.args[0], alternatives(call.args[1])
+    value, classes = call.args[0], named_classes(call.args[1])
     if not (variants := list(filter(None, map(_variant, classes)))):
         return None
     test = part_test(value, variants)

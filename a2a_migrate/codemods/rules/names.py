@@ -100,15 +100,18 @@ def _names_a_type(node: ast.expr) -> bool:
         if isinstance(above, ast.Subscript) and child is above.slice and (last_name(above.value) or "x")[0].isupper():
             return True
         if isinstance(above, ast.stmt):
-            is_alias = isinstance(child, ast.BinOp | ast.Subscript) and isinstance(above, ast.Assign | ast.AnnAssign)
-            return in_annotation(node) or (is_alias and not _is_tested_against(above))
+            return in_annotation(node) or _is_alias_for_types(above)
     return False
 
 
-def _is_tested_against(alias: ast.stmt) -> bool:
-    names = [node for node in ast.walk(alias) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
-    reads = (read for name in names for read in module_of(name).reads(name.id, name))
-    return any(last_name(parent(read)) == "isinstance" for read in reads)
+def _is_alias_for_types(statement: ast.stmt) -> bool:
+    """A union, or a tuple that only this file's `isinstance` tests read: their rule spells it out."""
+    match statement:
+        case ast.Assign(targets=[ast.Name() as name], value=value) | ast.AnnAssign(ast.Name() as name, value=value):
+            reads = module_of(name).reads(name.id, name)
+            is_tested = bool(reads) and all(last_name(parent(read)) == "isinstance" for read in reads)
+            return isinstance(value, ast.BinOp | ast.Subscript) or (isinstance(value, ast.Tuple) and is_tested)
+    return False
 
 
 def _changed_uses(tree: ast.Module) -> Iterator[tuple[ast.expr, str, sdk.Change]]:

@@ -11,6 +11,7 @@ from a2a_migrate.analysis.models import OPAQUE, field_names
 from a2a_migrate.analysis.narrowing import is_known_present
 from a2a_migrate.analysis.syntax import (
     Sequence,
+    access_path,
     builtin_call,
     call_of,
     compared_with,
@@ -23,10 +24,10 @@ from a2a_migrate.analysis.syntax import (
     receiving_call,
     string,
 )
-from a2a_migrate.analysis.types import NONE, sdk_names
+from a2a_migrate.analysis.types import NONE, is_text, sdk_names
 from a2a_migrate.codemods.access import Access, access_of, calls_library, is_certain, slot_of
 from a2a_migrate.codemods.coercion import coerced
-from a2a_migrate.codemods.edits import Edit, Fix, Value, code, fix, manual, negated, put
+from a2a_migrate.codemods.edits import Edit, Fix, Remove, Value, code, fix, manual, negated, put
 from a2a_migrate.codemods.idioms import content_test
 from a2a_migrate.codemods.readings import Reading, any_object_read, reading_of
 from a2a_migrate.codemods.registry import rule
@@ -43,13 +44,37 @@ def read_field(node: ast.Attribute) -> Iterator[Fix | None]:
     if not isinstance(node.ctx, ast.Load) or not (access := access_of(node)):
         return
     if not (reading := reading_of(access)):
-        yield manual(node, f"1.x has no `{access.key}`, and nothing in its place: drop this use").ambiguous(
-            access.is_mixed
-        )
-    elif edit := _in_context(access, reading):
+        message = f"1.x has no `{access.key}`, and nothing in its place: drop this use"
+        yield manual(node, message).ambiguous(access.is_mixed)
+    elif _tells_none_from_false(access):
+        message = f"1.x cannot tell an unset `{access.name}` from False, and this code does: treat the two alike"
+        yield manual(node, message).under("unset").ambiguous()
+    elif (access.is_old_spelling or not _is_read_as_on_1x(node)) and (edit := _in_context(access, reading)):
         yield reported(access, put(node, any_object_read(access)) if access.is_mixed else edit)
     if reading and access.field.type == "Struct" and not access.is_mixed:
         yield from (found for value in _written_into(node) for found in coerced(value, sdk.slot_type(access.field)))
+
+
+def _is_read_as_on_1x(node: ast.Attribute) -> bool:
+    """In a file that is half migrated, this read has been seen to."""
+    match above := parent(node):
+        case ast.Attribute(attr=name):
+            return name[0].isupper() or name in ("fields", "struct_value", "seconds", "nanos")
+        case ast.BoolOp(op=ast.Or()):
+            return is_constant(above.values[-1], None)
+    return last_name(receiving_call(node)) in ("MessageToDict", "MessageToJson", "ParseDict", "CopyFrom", "MergeFrom")
+
+
+def _tells_none_from_false(access: Access) -> bool:
+    """`x is None or x` takes unset for true."""
+    field, comparison = access.field, compared_with(access.node)
+    if field.type != "bool" or field.presence or field.required or not field.new or field.reshaped or not comparison:
+        return False
+    either = parent(comparison[0])
+    is_or_itself = isinstance(either, ast.BoolOp) and access_path(access.node) in map(access_path, either.values)
+    if is_constant(comparison[1], None):
+        return is_or_itself and not is_negative(comparison[0])
+    return is_constant(comparison[1], False) and isinstance(comparison[0].ops[0], ast.IsNot)
 
 
 def reported(access: Access, edit: Edit) -> Fix:
@@ -74,6 +99,8 @@ def reported(access: Access, edit: Edit) -> Fix:
 def _in_context(access: Access, reading: Reading) -> Edit | None:
     node = access.node
     comparison = compared_with(node)
+    if reading.value is access.owner and (edit := _without_unwrapping(access)):
+        return edit
     if comparison and is_constant(comparison[1], None):
         if present := reading.present or _content_present(access):
             edit = put(comparison[0], negated(present, not is_negative(comparison[0])))
@@ -90,6 +117,16 @@ def _in_context(access: Access, reading: Reading) -> Edit | None:
         return put(parent(node), reading.value)
     new = value_in_context(access, reading)
     return None if new is node else put(node, new)
+
+
+def _without_unwrapping(access: Access) -> Edit | None:
+    """`part = part.root` and `part.root and ...` have nothing left to do."""
+    match above := parent(access.node):
+        case ast.Assign(targets=[target]) if access_path(target) == (access_path(access.owner) or ""):
+            return Remove(above)
+        case ast.BoolOp(op=ast.And()) if is_tested(above) and isinstance(access.node, ast.Attribute):
+            return Remove(access.node)
+    return None
 
 
 def _content_present(access: Access) -> Value | None:
@@ -113,13 +150,13 @@ def value_in_context(access: Access, reading: Reading) -> Value:
     node, above = access.node, parent(access.node)
     if is_tested(node):
         return reading.truth
-    if _goes_back_to_sdk(access) or (access.field.type == "Struct" and _works_on_struct(node)):
+    if _goes_back_to_sdk(access):
+        return code("$field or None", field=reading.field) if access.field.type == "Struct" else reading.field
+    if access.field.type == "Struct" and _works_on_struct(node):
         return reading.field
     if access.field.repeated or access.field.map:
         return _container(access, reading)
-    is_fallible = isinstance(above, ast.BoolOp) and node is not above.values[-1]
-    if is_fallible and isinstance(above, ast.BoolOp) and isinstance(above.op, ast.And):
-        return reading.truth
+    is_fallible = isinstance(above, ast.BoolOp) and isinstance(above.op, ast.Or) and node is not above.values[-1]
     if (is_fallible and reading.truth is reading.field) or not _none_would_show(node):
         return reading.value
     return reading.optional or reading.value
@@ -147,25 +184,17 @@ def _is_constructed(value: ast.expr) -> bool:
 def _works_on_struct(node: ast.expr) -> bool:
     above = parent(node)
     if isinstance(above, ast.Compare):
-        return (
-            isinstance(above.ops[0], ast.In | ast.NotIn) and above.left is not node and string(above.left) is not None
-        )
+        return isinstance(above.ops[0], ast.In | ast.NotIn) and above.left is not node and is_text(type_of(above.left))
     if isinstance(above, ast.Subscript) and above.value is node:
-        return (
-            isinstance(above.ctx, ast.Store)
-            and isinstance(parent(above), ast.Assign)
-            and string(above.slice) is not None
-        )
+        return bool(_written_into(node))
     return builtin_call(receiving_call(node), "len") or bool(_written_into(node))
 
 
 def _written_into(struct: ast.expr) -> list[ast.expr]:
     """The values of `struct["key"] = value` and `struct.update({...})`."""
     match above := parent(struct):
-        case ast.Subscript(ctx=ast.Store()) if string(above.slice) and isinstance(
-            statement := parent(above), ast.Assign
-        ):
-            return [statement.value]
+        case ast.Subscript(ctx=ast.Store()) if isinstance(statement := parent(above), ast.Assign):
+            return [statement.value] if is_text(type_of(above.slice)) else []
         case ast.Attribute(attr="update") if (call := call_of(above)) and len(call.args) == 1 and not call.keywords:
             return call.args
     return []
@@ -192,7 +221,10 @@ def _container(access: Access, reading: Reading) -> Value:
     """Lists of messages stay what they are, so that changes reach them; lists of strings leave as plain lists."""
     node, field = access.node, access.field
     if field.is_message or reading.optional or field.type == "SecurityRequirement":
-        return reading.optional if reading.optional and (is_shown(node) or is_packed(node)) else reading.value
+        shows_none = (is_shown(node) or isinstance(parent(node), ast.Dict)) and not field.required
+        return (
+            code("$items or None", items=reading.value) if shows_none and not is_known_present(node) else reading.value
+        )
     above = parent(node)
     escapes = isinstance(above, ast.Assign | ast.AnnAssign | ast.Return | ast.Yield | ast.keyword) or is_packed(node)
     call = receiving_call(node)

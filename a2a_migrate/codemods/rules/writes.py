@@ -8,11 +8,20 @@ from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import OPAQUE, field_names
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.narrowing import is_known_present
-from a2a_migrate.analysis.syntax import compared_with, is_constant, is_repeatable, is_tested, parent
-from a2a_migrate.analysis.types import is_mixed
+from a2a_migrate.analysis.syntax import (
+    access_path,
+    call_of,
+    compared_with,
+    is_constant,
+    is_repeatable,
+    is_tested,
+    parent,
+)
+from a2a_migrate.analysis.types import NONE, is_mixed
 from a2a_migrate.codemods.access import Access, access_of, is_certain, may_be_none, models_of, slot_of
 from a2a_migrate.codemods.coercion import coerced
-from a2a_migrate.codemods.edits import Capture, Code, Fix, Replace, code, fix, literal, manual, put
+from a2a_migrate.codemods.edits import Capture, Code, Edit, Fix, Remove, Replace, Value, code, fix, literal, manual, put
+from a2a_migrate.codemods.readings import any_object_read
 from a2a_migrate.codemods.registry import rule
 
 
@@ -25,7 +34,9 @@ def assign_field(target: ast.Attribute) -> Iterator[Fix]:
     is_simple = is_scalar and field.new is not None and field.type not in ("Value", "bytes")
     match statement := parent(target):
         case ast.Assign(targets=[_], value=value) | ast.AnnAssign(value=ast.expr() as value):
-            if is_simple and not access.is_mixed and _is_set(value):
+            if initializing := _only_initializes(access, value):
+                yield _reported(access, Remove(initializing))
+            elif is_simple and not access.is_mixed and _is_set(value):
                 yield from _renamed(access)
                 yield from coerced(value, sdk.slot_type(field))
             else:
@@ -39,16 +50,31 @@ def assign_field(target: ast.Attribute) -> Iterator[Fix]:
             yield _reported(access, put(statement, template, owner=access.owner, name=str(field.new), more=value))
         case _ if is_simple:
             yield from _renamed(access)
+        case ast.AugAssign(op=ast.Add(), value=value) if is_repeatable(access.owner):
+            total = code("$old + $more", old=any_object_read(access), more=value)
+            yield _reported(access, Replace(statement, _by_helper(access, total)))
         case _:
             message = f"1.x cannot assign to `{access.key}` like this: do it in a statement of its own, with `CopyFrom`"
             yield manual(target, message).ambiguous()
+
+
+def _only_initializes(access: Access, value: ast.expr) -> ast.If | None:
+    """`if task.history is None: task.history = []`, which 1.x has no need of."""
+    assignment = parent(access.node)
+    guard = parent(assignment)
+    if not isinstance(guard, ast.If) or guard.body != [assignment] or guard.orelse or access.is_mixed:
+        return None
+    is_elif = getattr(parent(guard), "orelse", None) == [guard]
+    is_empty = access.field.repeated and isinstance(value, ast.List) and not value.elts
+    path = access_path(access.node)
+    return guard if is_empty and not is_elif and ast.unparse(guard.test) in (f"{path} is None", f"not {path}") else None
 
 
 def _is_set(value: ast.expr) -> bool:
     return not may_be_none(value) or is_known_present(value)
 
 
-def _reported(access: Access, edit: Replace) -> Fix:
+def _reported(access: Access, edit: Edit) -> Fix:
     message = f"1.x cannot assign {'to' if access.field.new else 'the removed'} `{access.key}` like this"
     is_loud = access.is_old_spelling or access.field.repeated or access.field.is_message
     return fix(access.node, message, edit).ambiguous(access.is_mixed or not is_loud)
@@ -60,7 +86,7 @@ def _renamed(access: Access) -> Iterator[Fix]:
         yield fix(access.node, f"`{access.name}` is `{access.field.new}` on 1.x", edit).under("field")
 
 
-def _by_helper(access: Access, value: ast.expr) -> Code:
+def _by_helper(access: Access, value: Value) -> Code:
     return code("set_field($owner, $name, $value)", owner=access.owner, name=literal(access.name), value=value)
 
 
@@ -73,16 +99,28 @@ def _native(access: Access, value: ast.expr) -> Code | None:
         return code('$owner.ClearField("$name")', owner=owner, name=field.new)
     if field.type == "string" and not field.repeated and not field.map and not field.presence:
         return code('$owner.$name = $value or ""', **holes)
-    if not _is_set(value) or any(coerced(value, sdk.slot_type(field))) or _is_kept_elsewhere(access):
+    if not _is_set(value) or any(coerced(value, sdk.slot_type(field))) or field.map or field.type in OPAQUE:
         return None
-    if field.is_message and not field.repeated and not field.map:
-        return code("$owner.$name.CopyFrom($value)", **holes) if is_certain(type_of(value)) else None
-    if field.repeated and not field.is_message:
-        return code("$owner.$name[:] = $value", **holes)
-    mentions_field = any(isinstance(node, ast.Attribute) and node.attr == access.name for node in ast.walk(value))
-    if field.repeated and isinstance(value, ast.List) and is_repeatable(owner) and not mentions_field:
-        return code("del $owner.$name[:]\n$owner.$name.extend($value)", **holes)
-    return None
+    if not field.repeated and not (field.is_message and is_certain(type_of(value) - NONE)):
+        return None
+    filling = "$owner.$name.extend($value)" if field.repeated else "$owner.$name.CopyFrom($value)"
+    if (not field.repeated or not field.is_message) and not _is_kept_elsewhere(access):
+        return code("$owner.$name[:] = $value" if field.repeated else filling, **holes)
+    # Clearing first leaves the old value to whoever holds it.
+    return code(f'$owner.ClearField("$name")\n{filling}', **holes) if _is_independent(value, access) else None
+
+
+def _is_independent(value: ast.expr, access: Access) -> bool:
+    """Whether the value is the same after the field has been cleared."""
+    path = access_path(access.node)
+    if not path or not is_repeatable(access.owner):
+        return False
+    chains = (node for node in ast.walk(value) if isinstance(node, ast.Name | ast.Attribute | ast.Subscript))
+    whole = (
+        node for node in chains if getattr(parent(node), "value", None) is not node or not access_path(parent(node))
+    )
+    read = filter(None, (access_path(getattr(node, "value", node) if call_of(node) else node) for node in whole))
+    return not any(f"{path}.".startswith(f"{other}.") or other.startswith(path) for other in read)
 
 
 def _is_kept_elsewhere(access: Access) -> bool:

@@ -1,0 +1,77 @@
+"""Code that is valid on both SDKs is rewritten only on evidence of 0.3, and a finding outlives that evidence."""
+
+from a2a_migrate.codemods.bundle import bundle
+from tests.programs import apply, check, run_on_1x
+
+EITHER = """\
+from a2a.types import Task
+
+
+def describe(task: Task) -> str:
+    return f"{task.status.state}" if task.status.message else ""
+"""
+OLD = "from a2a.types import TaskState\n\nDONE = TaskState.completed\n"
+NEW = "from a2a.types import TaskState\n\nDONE = TaskState.TASK_STATE_COMPLETED\n"
+
+
+def levels(folder, name="either.py"):
+    return {finding.level for finding in check(folder).findings if finding.path.name == name}
+
+
+def test_the_rest_of_the_project_decides(tmp_path):
+    (tmp_path / "either.py").write_text(EITHER)
+    assert levels(tmp_path) == {"manual"}
+    (tmp_path / "other.py").write_text(OLD)
+    assert levels(tmp_path) == {"fix"}
+    (tmp_path / "other.py").write_text(NEW)
+    assert levels(tmp_path) == set()
+
+
+def test_each_part_of_a_repository_has_its_own_version(tmp_path):
+    for folder, neighbour in (("old", OLD), ("new", NEW)):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "either.py").write_text(EITHER)
+        (tmp_path / folder / "other.py").write_text(neighbour)
+    assert {path.parent.name for path in apply(tmp_path).changes} == {"old"}
+
+
+def test_a_file_that_serves_both_versions_is_left_alone(tmp_path):
+    (tmp_path / "both.py").write_text(
+        "try:\n    from a2a.helpers import new_text_message as say\n"
+        "except ImportError:\n    from a2a.utils import new_agent_text_message as say\n"
+    )
+    assert apply(tmp_path).changes == {}
+
+
+def test_a_todo_is_reported_until_it_is_removed(tmp_path):
+    script = tmp_path / "either.py"
+    script.write_text(EITHER)
+    apply(tmp_path)
+    (tmp_path / "other.py").write_text(NEW)
+    assert script.read_text().count("    # TODO(a2a-migrate): A2A") == 2
+    assert levels(tmp_path) == {"manual"}
+    script.write_text(EITHER)
+    assert levels(tmp_path) == set()
+
+
+def test_a_partial_run_and_then_the_rest_equal_one_run(tmp_path):
+    source = (
+        "from a2a.types import DataPart, TaskState, TaskStatus\n\n"
+        'part = DataPart(data={"n": 1}, metadata={"m": 2})\n'
+        "status = TaskStatus(state=TaskState.working)\n"
+        'print(part.data["n"], part.metadata, status.message, status.timestamp, f"{status.state}")\n'
+    )
+    script = tmp_path / "main.py"
+    script.write_text(source)
+    apply(tmp_path, wanted=lambda finding: finding.name != "enum-member")
+    assert "TaskState.working" in script.read_text()
+    apply(tmp_path)
+    assert run_on_1x(script).out == "1 {'m': 2} None None TaskState.working\n"
+
+
+def test_the_owners_edits_to_the_compatibility_module_are_kept():
+    edited = bundle({"state_label"}, None).replace(b'"input-required"', b'"waiting"') + b"\n\nMINE = 1\n"
+    assert bundle({"state_label"}, edited) == edited
+    namespace = {}
+    exec(bundle({"state_label", "state_name", "to_dict"}, edited), namespace)
+    assert (namespace["state_name"](6), namespace["MINE"], namespace["to_dict"]({})) == ("waiting", 1, {})
