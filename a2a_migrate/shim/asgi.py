@@ -3,9 +3,7 @@
 import logging
 import time
 import traceback
-from collections import deque
 from collections.abc import Awaitable, Callable, MutableMapping
-from contextlib import closing
 from typing import Any, TypeAlias
 from urllib.parse import quote, unquote
 
@@ -37,26 +35,23 @@ class CompatMiddleware:
         if scope["type"] != "http":
             await self.app(scope, receive, send)
             return
-        body = bytearray()
         headers = [(name.lower(), value) for name, value in scope["headers"]]
         query = scope.get("query_string", b"").decode("latin-1")
-        request = Request(scope["method"], _encoded_path(scope), query, headers, body)
-        received: deque[Message] = deque()
-        while self._shim.needs_more(request):
-            received.append(message := await receive())
+        request = Request(scope["method"], _encoded_path(scope), query, headers)
+        message: Message | None = None
+        while (message is None or message.get("more_body")) and self._shim.needs_more(request):
+            message = await receive()
             if message["type"] == "http.disconnect":
-                await self.app(scope, _replay(received, receive), send)
+                await self.app(scope, _preceded_by(message, receive), send)
                 return
-            body += message.get("body", b"")
-            if not message.get("more_body"):
-                break
+            request.extend(message.get("body", b""))
         if exchange := self._shim.exchange(request):
-            received.clear()
-            with closing(exchange):
-                await _Driver(self.app, scope, receive, send, exchange).run()
+            await _Driver(self.app, scope, receive, send, exchange).run()
+        elif message is None:
+            await self.app(scope, receive, send)
         else:
-            body.clear()
-            await self.app(scope, _replay(received, receive), send)
+            request.body = bytes(request.body)
+            await self.app(scope, _preceded_by({**message, "body": request.body}, receive), send)
 
 
 def _encoded_path(scope: Message) -> str:
@@ -65,9 +60,11 @@ def _encoded_path(scope: Message) -> str:
     return raw if unquote(raw) == scope["path"] else quote(scope["path"], safe="/:")
 
 
-def _replay(messages: deque[Message], then: Receive) -> Receive:
+def _preceded_by(first: Message, then: Receive) -> Receive:
+    waiting = [first]
+
     async def receive() -> Message:
-        return messages.popleft() if messages else await then()
+        return waiting.pop() if waiting else await then()
 
     return receive
 
@@ -81,17 +78,18 @@ class _Driver:
         self._app_is_done = False
         self._finished_at: float | None = None  # When the exchange stopped reading the app's reply
         self._hung_up = False
+        self._caller_left = False
 
     async def run(self) -> None:
         await self._advance(None)
-        while isinstance(self._step, Request):
+        while isinstance(self._step, Request) and not self._caller_left:
             request, self._step = self._step, None
             self._app_is_done, self._hung_up, self._finished_at = False, False, None
             await self._call_app(request)
 
     async def _call_app(self, request: Request) -> None:
         body: Message = {"type": "http.request", "body": bytes(request.body), "more_body": False}
-        receive = _replay(deque([body]), self._await_disconnect)
+        receive = _preceded_by(body, self._await_disconnect)
         try:
             await self._app(self._scope_of(request), receive, self._take)
         except Exception as error:
@@ -105,21 +103,22 @@ class _Driver:
             await self._report_break()
 
     def _scope_of(self, request: Request) -> Message:
-        # Without the extensions for replies, such as sending a file by its path, the app must write bytes.
-        extensions = self._scope.get("extensions") or {}
-        return {
+        scope = {
             **self._scope,
             "method": request.verb,
             "path": unquote(request.path),
             "raw_path": request.path.encode("latin-1"),
             "query_string": request.query.encode("latin-1"),
             "headers": request.headers,
-            "extensions": {name: value for name, value in extensions.items() if not name.startswith("http.response")},
         }
+        # Without the extensions for replies, such as sending a file by its path, the app must write bytes.
+        if extensions := scope.get("extensions"):
+            scope["extensions"] = {key: value for key, value in extensions.items() if "http.response" not in key}
+        return scope
 
     async def _report_break(self) -> bool:
         """Tell the exchange if the app left its reply unfinished. True if the exchange has an answer to that."""
-        if not isinstance(self._step, Read):
+        if self._caller_left or not isinstance(self._step, Read):
             return False
         try:
             await self._advance(BrokenReplyError())
@@ -130,6 +129,7 @@ class _Driver:
     async def _await_disconnect(self) -> Message:
         while (message := await self._receive())["type"] != "http.disconnect":
             pass
+        self._caller_left = True
         if self._finished_at is not None and not self._app_is_done:
             await anyio.sleep(_GRACE_SECONDS)
         return message
@@ -151,15 +151,16 @@ class _Driver:
 
     async def _advance(self, answer: Head | bytes | BrokenReplyError | None) -> None:
         self._step = None
-        step = advance(self._exchange, answer)
+        step, more = advance(self._exchange, answer), True
         while isinstance(step, (Head, bytes)):
-            if isinstance(step, Head):
-                await self._send({"type": "http.response.start", "status": step.status, "headers": step.headers})
+            output, step = step, advance(self._exchange, None)
+            if isinstance(output, Head):
+                await self._send({"type": "http.response.start", "status": output.status, "headers": output.headers})
             else:
-                await self._send({"type": "http.response.body", "body": step, "more_body": True})
-            step = advance(self._exchange, None)
+                more = step is not None
+                await self._send({"type": "http.response.body", "body": output, "more_body": more})
         self._step = step
         if not isinstance(step, Read):
             self._finished_at = time.monotonic()
-        if step is None:
+        if step is None and more:
             await self._send({"type": "http.response.body", "body": b"", "more_body": False})

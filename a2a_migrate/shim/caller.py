@@ -16,6 +16,7 @@ from a2a_migrate.wire.api import to_v1
 from a2a_migrate.wire.faults import Json, TranslationError, as_object, without
 from a2a_migrate.wire.sse import encode_frame
 
+_ID = str | int | float | None
 _CONFIG = "TaskPushNotificationConfig"
 
 
@@ -38,6 +39,8 @@ class Caller:
             if self.route:
                 return self._rest_params(self.route, as_object(body, None))
             self.envelope = body
+            if body.get("jsonrpc") != "2.0" or not isinstance(body.get("id"), _ID):
+                raise refusal("InvalidRequestError", "The envelope is not that of a JSON-RPC 2.0 request")
             return self._jsonrpc_params({} if body.get("params") is None else body["params"])
         except TranslationError as error:
             raise refusal("InvalidParamsError", str(error)) from None
@@ -65,9 +68,7 @@ class Caller:
         if self.route:
             return jsontext.dumps(value)
         call_id = self.envelope.get("id")
-        return jsontext.dumps(
-            {"jsonrpc": "2.0", "id": call_id if isinstance(call_id, str | int | float) else None, key: value}
-        )
+        return jsontext.dumps({"jsonrpc": "2.0", "id": call_id if isinstance(call_id, _ID) else None, key: value})
 
     def start_stream(self, headers: Headers) -> Exchange:
         if not self.streaming:

@@ -6,6 +6,7 @@ from a2a_migrate.shim import operations, streams
 from a2a_migrate.shim.agent import Agent
 from a2a_migrate.shim.caller import Caller
 from a2a_migrate.shim.failures import OtherReplyError, ProtocolError, refusal
+from a2a_migrate.shim.headers import V1
 from a2a_migrate.shim.steps import Exchange, Head, Steps, discard_body, read_body, relay
 from a2a_migrate.wire.faults import TranslationError
 
@@ -58,6 +59,8 @@ def _attempt(caller: Caller, agent: Agent) -> Steps[ProtocolError | OtherReplyEr
     method = caller.method
     try:
         params = caller.read_params()
+        if caller.dialect.version == V1:
+            operations.check_required(params, method.params)
         if method.streams:
             yield from streams.stream(caller, agent, params)
         else:

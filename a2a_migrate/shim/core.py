@@ -27,14 +27,13 @@ MAX_STATE = 32 * 2**20
 _MAY_BE_JSON = re.compile(
     rb"(?i)|(?:application/(?:json(?:-rpc)?|x-www-form-urlencoded|[^;]*\+json)|text/plain)\s*(?:;.*)?"
 )
-_OBJECT_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:\{|\Z)")
+_OBJECT_START = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,256}(?:\{|\Z)")
+_ENVELOPE_START = re.compile(rb'[^"]*"(?:jsonrpc|id|method|params)"')
 _METHOD_MEMBER = re.compile(rb'"method"\s*:\s*"([\w/]{1,60})"')
 # Most clients name the method first, or after `jsonrpc` and `id`. Then the rest need not be looked at.
 _OPENING_METHOD = re.compile(rb'\{\s*(?:"(?:jsonrpc|id)":\s*(?:"[\w.-]*"|\d+),\s*){0,2}' + _METHOD_MEMBER.pattern)
 # Any web app may have these routes, so the path alone does not make a request A2A.
 _COMMON_ROUTES = ("GetTask", "ListTasks")
-
-
 # The members of a body, each still as text: enough to tell what it is, at a fraction of the cost of building it.
 _members_of = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
@@ -109,10 +108,9 @@ class Shim:
 
     def _unreadable(self, request: Request, declared: str | None) -> Exchange | None:
         """A body that is faulty, or cut short at the limit. If it is A2A all the same, its sender should hear why."""
-        too_large = len(request.body) > self._max_body
-        if (too_large or b'"jsonrpc"' in request.body) and (found := _METHOD_MEMBER.search(request.body)):
+        if _ENVELOPE_START.match(request.body) and (found := _METHOD_MEMBER.search(request.body)):
             return self._jsonrpc(request, declared, found[1].decode())
-        refused = too_large and webhooks.version_of_start(request) == self._other
+        refused = len(request.body) > self._max_body and webhooks.version_of_start(request) == self._other
         return webhooks.refuse(413, self._too_large().message) if refused else None
 
     def _jsonrpc(self, request: Request, declared: str | None, name: Any) -> Exchange | None:

@@ -1,7 +1,9 @@
 """The operations with one reply, and what it takes for each to mean the same on both sides."""
 
 from collections.abc import Callable
+from functools import cache
 
+from a2a_migrate import schema
 from a2a_migrate.shim import cards
 from a2a_migrate.shim.agent import Agent
 from a2a_migrate.shim.dialect import member
@@ -18,6 +20,24 @@ _NO_SUCH_ROUTE = (404, 405)
 
 def perform(agent: Agent, name: str, params: Json) -> Steps[Json]:
     return _SPECIAL_CASES.get(name, _plain)(agent, name, params)
+
+
+def check_required(value: Json, name: str) -> None:
+    """Refuse 1.0 params as a 1.0 server would. The translator would fill in blanks, which 0.3 accepts."""
+    for key, inner in _required(name):
+        if not (item := member(value, key)):
+            raise refusal("InvalidParamsError", f"{name}.{key} is missing or empty")
+        if inner and isinstance(item, dict):
+            check_required(item, inner)
+
+
+@cache
+def _required(name: str) -> list[tuple[str, str | None]]:
+    """The required fields of an object, each with its own object if it is one. A `get` needs its id only in 1.0."""
+    objects = schema.objects()
+    fields = objects[name].fields.values()
+    needed = [field for field in fields if field.required or field.v03 == "pushNotificationConfigId"]
+    return [(field.json_name, field.type if field.type in objects else None) for field in needed]
 
 
 def wants_no_history(params: Json) -> bool:
@@ -54,14 +74,14 @@ def _with_id(config: Json, task_id: str) -> Json:
 
 
 def _create_config(agent: Agent, name: str, params: Json) -> Steps[Json]:
-    return agent.call(name, _with_id(params, member(params, "taskId")))
+    # 0.3 takes an empty `authentication` for none, and 1.0 refuses it.
+    config = params if params.get("authentication") else without(params, "authentication")
+    return agent.call(name, _with_id(config, member(params, "taskId")))
 
 
 def _get_config(agent: Agent, name: str, params: Json) -> Steps[Json]:
     """0.3 may leave out the id, and SDK 0.3 answers with the first config whatever the id."""
     task_id, wanted = member(params, "taskId"), params.get("id")
-    if agent.dialect.version == V03 and not wanted:
-        raise refusal("InvalidParamsError", "The id of the push notification config is missing")
     if wanted:
         config = _with_id((yield from agent.call(name, params)), task_id)
         if config["id"] == wanted:

@@ -23,6 +23,12 @@ class Request:
     headers: Headers
     body: bytes | bytearray = b""
 
+    def extend(self, chunk: bytes) -> None:
+        """Add to the body. One that arrives in a single chunk is not copied."""
+        if self.body and isinstance(self.body, bytes):
+            self.body = bytearray(self.body)
+        self.body += chunk
+
 
 @dataclass(slots=True)
 class Head:

@@ -33,7 +33,7 @@ class CompatTransport(httpx.BaseTransport, httpx.AsyncBaseTransport):
         call = _incoming(request)
         rest = iter(cast(httpx.SyncByteStream, request.stream))
         while self._shim.needs_more(call) and (chunk := next(rest, None)) is not None:
-            call.body += chunk
+            call.extend(chunk)
         if exchange := self._shim.exchange(call):
             reply = self._drive(exchange, request)
             head = cast(Head, next(reply))
@@ -46,7 +46,7 @@ class CompatTransport(httpx.BaseTransport, httpx.AsyncBaseTransport):
         call = _incoming(request)
         rest = aiter(cast(httpx.AsyncByteStream, request.stream))
         while self._shim.needs_more(call) and (chunk := await anext(rest, None)) is not None:
-            call.body += chunk
+            call.extend(chunk)
         if exchange := self._shim.exchange(call):
             reply = self._drive_async(exchange, request)
             head = cast(Head, await anext(reply))
@@ -134,7 +134,7 @@ def _lowered(headers: httpx.Headers) -> Headers:
 
 def _incoming(request: httpx.Request) -> Request:
     path, _, query = request.url.raw_path.decode("ascii").partition("?")
-    return Request(request.method, path, query, _lowered(request.headers), bytearray())
+    return Request(request.method, path, query, _lowered(request.headers))
 
 
 def _outgoing(step: Request, original: httpx.Request) -> httpx.Request:
@@ -143,7 +143,10 @@ def _outgoing(step: Request, original: httpx.Request) -> httpx.Request:
     # Parsing a URL is dear, and JSON-RPC keeps its own.
     raw_path, url = target.encode("ascii"), original.url
     url = url if raw_path == url.raw_path else url.copy_with(raw_path=raw_path)
-    return httpx.Request(step.verb, url, headers=step.headers, content=bytes(step.body), extensions=original.extensions)
+    body = httpx.ByteStream(bytes(step.body))
+    request = httpx.Request(step.verb, url, headers=step.headers, stream=body, extensions=original.extensions)
+    request.read()
+    return request
 
 
 def _with_stream(request: httpx.Request, stream: _Body | _AsyncBody) -> httpx.Request:

@@ -124,6 +124,14 @@ def test_endless_pages_are_refused(shimmed):
     assert agent.post("/", call("tasks/pushNotificationConfig/list", id="t")).json()["error"]["code"] == -32006
 
 
+def test_empty_push_authentication_is_none(shimmed):
+    config = {"taskId": "t", "id": "p", "url": "https://hook.test"}
+    agent = shimmed("1.0", reply(config))
+    sent = {"id": "p", "url": "https://hook.test", "authentication": {}}
+    agent.post("/v1/tasks/t/pushNotificationConfigs", {"parent": "tasks/t", "config": {"pushNotificationConfig": sent}})
+    assert agent.bodies == [config]
+
+
 def test_0_3_deletes_a_config(shimmed):
     agent = shimmed("1.0", reply(result({})), Reply([], 204))
     deletion = call("tasks/pushNotificationConfig/delete", id="t", pushNotificationConfigId="p")
@@ -137,6 +145,11 @@ def test_0_3_deletes_a_config(shimmed):
     ("request_body", "code"),
     [
         (call("ListTasks"), -32004),
+        (call("SendMessage") | {"jsonrpc": "1.0"}, -32600),
+        (call("SendMessage") | {"id": {}}, -32600),
+        (call("SendMessage"), -32602),
+        (call("SendMessage", message=NEW_MESSAGE | {"parts": []}), -32602),
+        (call("CancelTask"), -32602),
         (call("GetTask", id="t", tenant="acme"), -32602),
         (call("GetTask", id="t", historyLength=-1), -32602),
         (call("GetTaskPushNotificationConfig", taskId="t"), -32602),
@@ -205,6 +218,11 @@ def test_faulty_reply_is_an_invalid_agent_response_and_stays_out_of_the_log(shim
     assert response.json()["error"]["code"] == -32006
     assert "cannot be translated" in caplog.text
     assert "secret" not in caplog.text
+
+
+def test_large_upload_that_only_contains_a_call_passes(shimmed):
+    agent, upload = shimmed("0.3", reply({}), max_body=1000), {"archive": [call("GetTask", id="t")] * 100}
+    assert (agent.post("/import", upload).status_code, agent.bodies) == (200, [upload])
 
 
 def test_size_limit_holds_for_translated_bodies_alone(shimmed):

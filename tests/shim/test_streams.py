@@ -182,7 +182,7 @@ def test_app_that_keeps_its_stream_open_after_final_is_let_go(monkeypatch):
             await send({"type": "http.response.body", "body": b": ping\n\n", "more_body": True})
             await asyncio.sleep(0.005)
 
-    assert [message.get("more_body") for message in asyncio.run(run_until_first_event(app))] == [None, True, False]
+    assert [message.get("more_body") for message in asyncio.run(run_until_first_event(app))] == [None, False]
 
 
 class EndlessStream(httpx.SyncByteStream, httpx.AsyncByteStream):
