@@ -1,0 +1,1 @@
+"""Servers: applications, handlers, executors, stores and their errors."""

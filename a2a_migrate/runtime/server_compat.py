@@ -1,0 +1,171 @@
+"""The HTTP applications, serving 0.3 beside 1.0."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from a2a.extensions.common import HTTP_EXTENSION_HEADER, get_requested_extensions
+from a2a.server.context import ServerCallContext
+from a2a.server.request_handlers.response_helpers import agent_card_to_dict
+from a2a.types import AgentCard, InternalError
+from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH, DEFAULT_RPC_URL, VERSION_HEADER
+from a2a.utils.errors import A2AError
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from a2a_migrate.runtime.cards import EXTENDED_AGENT_CARD_PATH, PREV_AGENT_CARD_WELL_KNOWN_PATH
+from a2a_migrate.runtime.errors import V03_HTTP_STATUS
+from a2a_migrate.runtime.server_apps import (
+    Endpoint,
+    FastAPIApp,
+    HttpAgent,
+    JsonRpcApp,
+    RestApp,
+    RestRoutes,
+    StarletteApp,
+    _Call,
+    _edit_payloads,
+)
+from a2a_migrate.runtime.server_handler import caller_speaks_v1
+from a2a_migrate.runtime.values import whole_numbers
+
+_V03_METHODS = {
+    "CancelTask": "tasks/cancel",
+    "CreateTaskPushNotificationConfig": "tasks/pushNotificationConfig/set",
+    "DeleteTaskPushNotificationConfig": "tasks/pushNotificationConfig/delete",
+    "GetExtendedAgentCard": "agent/getAuthenticatedExtendedCard",
+    "GetTask": "tasks/get",
+    "GetTaskPushNotificationConfig": "tasks/pushNotificationConfig/get",
+    "ListTaskPushNotificationConfigs": "tasks/pushNotificationConfig/list",
+    "SendMessage": "message/send",
+    "SendStreamingMessage": "message/stream",
+    "SubscribeToTask": "tasks/resubscribe",
+}
+
+
+def _as_03_sent(value: Any, key: str = "") -> Any:
+    """The SDK's 0.3 JSON with the integers, the timestamps and the `final` that 0.3 itself sent."""
+    if key in ("data", "metadata", "params"):
+        return whole_numbers(value)
+    if isinstance(value, list):
+        return [_as_03_sent(item) for item in value]
+    if isinstance(value, dict):
+        if value.get("kind") == "status-update" and value["status"]["state"] == "input-required":
+            value["final"] = True
+        return {name: _as_03_sent(item, name) for name, item in value.items()}
+    return value.replace("Z", "+00:00") if key == "timestamp" else value
+
+
+def _as_03_answered(payload: Any) -> Any:
+    if "error" not in payload:
+        return _as_03_sent(payload)
+    data = payload["error"].get("data")
+    if data is None or "google.rpc.ErrorInfo" in json.dumps(data):
+        payload["error"].pop("data", None)
+    return {key: value for key, value in payload.items() if value is not None}
+
+
+class _AlsoV03(HttpAgent):
+    """Whichever version a caller speaks, the handler sees the method names and the extensions of 0.3."""
+
+    serves_v03 = True
+
+    @contextmanager
+    def admit(self, operation: str, context: Any) -> Iterator[ServerCallContext]:
+        with super().admit(operation, context) as own:
+            if method := _V03_METHODS.get(context.state.get("method")):
+                own.state["method"] = method
+            yield own
+
+    def _start_call(self, request: Request) -> _Call:
+        call = super()._start_call(request)
+        call.own.requested_extensions |= get_requested_extensions(request.headers.getlist("X-A2A-Extensions"))
+        if not caller_speaks_v1.get():
+            call.state["headers"].clear()  # 0.3 ignored the version header, which a shared HTTP client may send.
+        return call
+
+    async def _dispatch(self, endpoint: Endpoint, request: Request) -> Response:
+        response = await super()._dispatch(endpoint, request)
+        if activated := response.headers.get(HTTP_EXTENSION_HEADER):
+            response.headers["X-A2A-Extensions"] = activated
+        return response
+
+    def _card_response(self, card: AgentCard) -> JSONResponse:
+        return JSONResponse(_as_03_sent(agent_card_to_dict(card)))
+
+
+class CompatJsonRpcApp(_AlsoV03, JsonRpcApp):
+    def routes(
+        self,
+        agent_card_url: str = AGENT_CARD_WELL_KNOWN_PATH,
+        rpc_url: str = DEFAULT_RPC_URL,
+        extended_agent_card_url: str = EXTENDED_AGENT_CARD_PATH,
+    ) -> list[Route]:
+        routes = super().routes(agent_card_url, rpc_url)
+        if agent_card_url == AGENT_CARD_WELL_KNOWN_PATH:
+            old_path, endpoint = PREV_AGENT_CARD_WELL_KNOWN_PATH, self._handle_get_agent_card
+            routes.append(Route(old_path, endpoint, methods=["GET"], name="deprecated_agent_card"))
+        if self.agent_card.capabilities.extended_agent_card:
+            name, endpoint = "authenticated_extended_agent_card", self._handle_get_authenticated_extended_agent_card
+            routes.append(Route(extended_agent_card_url, endpoint, methods=["GET"], name=name))
+        return routes
+
+    async def _handle_get_authenticated_extended_agent_card(self, request: Request) -> Response:
+        if not self.agent_card.capabilities.extended_agent_card:
+            return JSONResponse({"error": "Extended agent card not supported or not enabled."}, 404)
+        if not self.extended_agent_card and not self.extended_card_modifier:
+            reason = "Authenticated extended agent card is supported but not configured on the server."
+            return JSONResponse({"error": reason}, 404)
+        return self._card_response(await self.served_extended_card(self._context_builder.build(request)))
+
+    async def _answer(self, request: Request, body: dict[str, Any]) -> Response:
+        method = body.get("method")
+        caller_speaks_v1.set(VERSION_HEADER in request.headers and method not in _V03_METHODS.values())
+        if caller_speaks_v1.get():
+            return await super()._answer(request, body)
+        body.setdefault("jsonrpc", "2.0")
+        if method == "message/stream" and not self.agent_card.capabilities.streaming:
+            refusal = InternalError("Streaming is not supported by the agent")  # As plain JSON, not as a stream
+            return self._generate_error_response(body.get("id"), refusal)
+        response = await super()._answer(request, body)
+        _edit_payloads(response, _as_03_answered)
+        return response
+
+
+class CompatStarletteApp(CompatJsonRpcApp, StarletteApp):
+    """Serves JSON-RPC in 0.3 and 1.0 on Starlette."""
+
+
+class CompatFastAPIApp(CompatJsonRpcApp, FastAPIApp):
+    """Serves JSON-RPC in 0.3 and 1.0 on FastAPI."""
+
+
+class CompatRestRoutes(_AlsoV03, RestRoutes):
+    def routes(self) -> dict[tuple[str, str], Endpoint]:
+        routes = super().routes()
+        if not self.agent_card.capabilities.extended_agent_card:
+            del routes["/v1/card", "GET"]
+        return routes
+
+    def _endpoint(self, path: str, sdk_endpoint: Endpoint) -> Endpoint:
+        endpoint = super()._endpoint(path, sdk_endpoint)
+
+        async def handle_request(request: Request) -> Response:
+            caller_speaks_v1.set(not path.startswith("/v1/"))
+            response = await endpoint(request)
+            if caller_speaks_v1.get() or response.status_code < 400:
+                return response
+            failure = getattr(request.scope.get("a2a.call"), "failure", None)
+            if not isinstance(failure, A2AError):
+                message = json.loads(bytes(response.body))["error"]["message"]
+                return JSONResponse({"message": message}, response.status_code)
+            status = V03_HTTP_STATUS.get(type(getattr(failure, "error", failure)), 500)
+            return JSONResponse({"message": failure.message}, status)
+
+        return handle_request
+
+
+class CompatRestApp(CompatRestRoutes, RestApp):
+    """Serves REST in 0.3 and 1.0 on FastAPI."""

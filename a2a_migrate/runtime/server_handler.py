@@ -1,0 +1,154 @@
+"""The request handler of 0.3."""
+
+import asyncio
+import inspect
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing, contextmanager
+from contextvars import ContextVar
+from typing import Any
+from weakref import WeakValueDictionary
+
+from a2a.server.agent_execution import AgentExecutor, RequestContextBuilder
+from a2a.server.context import ServerCallContext
+from a2a.server.events import QueueManager
+from a2a.server.request_handlers import LegacyRequestHandler
+from a2a.server.tasks import (
+    PushNotificationConfigStore,
+    PushNotificationSender,
+    ResultAggregator,
+    TaskManager,
+    TaskStore,
+)
+from a2a.types import (
+    InvalidParamsError,
+    Message,
+    PushNotificationNotSupportedError,
+    SendMessageRequest,
+    Task,
+    TaskArtifactUpdateEvent,
+    TaskNotCancelableError,
+    TaskPushNotificationConfig,
+    UnsupportedOperationError,
+)
+
+from a2a_migrate.runtime.server_agent import check_listing, permissive_card
+
+# Whether the call being served was made in 1.0.
+caller_speaks_v1 = ContextVar("caller_speaks_v1", default=False)
+
+
+@contextmanager
+def _v03_errors() -> Iterator[None]:
+    """Give the handler's own refusals the classes and the wording that they had on 0.3."""
+    try:
+        yield
+    except (TaskNotCancelableError, UnsupportedOperationError) as error:
+        text, _, state = error.message.partition("TASK_STATE_")
+        if not state:
+            raise
+        if isinstance(error, TaskNotCancelableError):
+            raise TaskNotCancelableError(f"{text}TaskState.{state.lower()}") from error
+        raise InvalidParamsError(text + state.lower()) from error
+    except PushNotificationNotSupportedError as error:
+        raise UnsupportedOperationError from error
+
+
+class _TolerantTaskManager(TaskManager):
+    """A chunk that appends to an unknown artifact is streamed but not stored, where 1.x fails the request."""
+
+    async def save_task_event(self, event: Any) -> Task | None:
+        if isinstance(event, TaskArtifactUpdateEvent) and event.append:
+            task = await self.ensure_task(event)
+            if all(known.artifact_id != event.artifact.artifact_id for known in task.artifacts):
+                return task
+        return await super().save_task_event(event)
+
+
+class _QuietAggregator(ResultAggregator):
+    """A send notifies once when it returns, and then for each later event. 1.x notifies for every event."""
+
+    async def consume_and_break_on_interrupt(
+        self, consumer: Any, blocking: bool = True, event_callback: Any = None
+    ) -> Any:
+        outcome = None
+
+        async def notify_afterwards(event: Any) -> None:
+            if outcome and event_callback:
+                await event_callback(event)
+
+        outcome = await super().consume_and_break_on_interrupt(consumer, blocking, notify_afterwards)
+        await notify_afterwards(outcome[0])
+        return outcome
+
+
+def _sending(method: Any, params: Any) -> Any:
+    """The SDK's method, without its check of required fields for a message with no parts or id: 0.3 took those."""
+    message = params.message
+    return inspect.unwrap(method) if message.role and not (message.parts and message.message_id) else method
+
+
+class CompatRequestHandler(LegacyRequestHandler):
+    """The 0.3 engine with its 0.3 constructor, errors and tolerance. Its push sender is given the whole task."""
+
+    def __init__(
+        self,
+        agent_executor: AgentExecutor,
+        task_store: TaskStore,
+        queue_manager: QueueManager | None = None,
+        push_config_store: PushNotificationConfigStore | None = None,
+        push_sender: PushNotificationSender | None = None,
+        request_context_builder: RequestContextBuilder | None = None,
+    ) -> None:
+        optional = queue_manager, push_config_store, push_sender, request_context_builder
+        super().__init__(agent_executor, task_store, permissive_card(), *optional)
+        self._task_managers: WeakValueDictionary[str, TaskManager] = WeakValueDictionary()
+
+    async def on_list_tasks(self, params: Any, context: ServerCallContext) -> Any:
+        check_listing()
+        return await super().on_list_tasks(params, context)
+
+    async def on_message_send(self, params: SendMessageRequest, context: ServerCallContext) -> Any:
+        return await _sending(LegacyRequestHandler.on_message_send, params)(self, params, context)
+
+    def on_message_send_stream(self, params: SendMessageRequest, context: ServerCallContext) -> Any:
+        return _sending(LegacyRequestHandler.on_message_send_stream, params)(self, params, context)
+
+    async def on_cancel_task(self, params: Any, context: ServerCallContext) -> Any:
+        with _v03_errors():
+            return await super().on_cancel_task(params, context)
+
+    async def on_subscribe_to_task(self, params: Any, context: ServerCallContext) -> AsyncGenerator[Any, None]:
+        with _v03_errors():
+            async with aclosing(super().on_subscribe_to_task(params, context)) as events:
+                if not caller_speaks_v1.get():
+                    await anext(events)  # Only 1.0 starts with the task as it stands.
+                async for event in events:
+                    yield event
+
+    async def on_create_task_push_notification_config(
+        self, params: TaskPushNotificationConfig, context: ServerCallContext
+    ) -> Any:
+        with _v03_errors():
+            stored = await super().on_create_task_push_notification_config(params, context)
+        self._note_subscriber(params.task_id, params.url)
+        return stored
+
+    async def _setup_message_execution(
+        self, params: SendMessageRequest, context: ServerCallContext
+    ) -> tuple[TaskManager, str, Any, ResultAggregator, asyncio.Task[None]]:
+        with _v03_errors():
+            strict, task_id, queue, _, producer = await super()._setup_message_execution(params, context)
+        manager = _TolerantTaskManager(self.task_store, context, strict.task_id, strict.context_id, params.message)
+        vars(manager).update(vars(strict))
+        self._task_managers[task_id] = manager
+        self._note_subscriber(task_id, params.configuration.task_push_notification_config.url)
+        return manager, task_id, queue, _QuietAggregator(manager), producer
+
+    def _note_subscriber(self, task_id: str, url: str) -> None:
+        if url and caller_speaks_v1.get():
+            getattr(self._push_sender, "v1_subscribers", set()).add((task_id, url))
+
+    async def _send_push_notification_if_needed(self, task_id: str, event: Any) -> None:
+        manager = self._task_managers.get(task_id)
+        if self._push_sender and manager and not isinstance(event, Message) and (task := await manager.get_task()):
+            await super()._send_push_notification_if_needed(task_id, task)

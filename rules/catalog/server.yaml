@@ -1,0 +1,15 @@
+- {code: A2A401, name: server-class, level: fix, why: x, examples: []}
+- {code: A2A402, name: server-error, level: fix, why: x, examples: []}
+- {code: A2A403, name: error-model, level: fix, why: x, examples: []}
+- {code: A2A404, name: request-context, level: fix, why: x, examples: []}
+- {code: A2A405, name: call-context, level: fix, why: x, examples: []}
+- {code: A2A406, name: server-override, level: fix, why: x, examples: []}
+- {code: A2A407, name: event-queue, level: fix, why: x, examples: []}
+- {code: A2A408, name: stream-end, level: fix, why: x, examples: []}
+- {code: A2A409, name: task-store, level: fix, why: x, examples: []}
+- {code: A2A410, name: database-store, level: manual, why: x, examples: []}
+- {code: A2A411, name: grpc-service, level: fix, why: x, examples: []}
+- {code: A2A412, name: request-guard, level: fix, why: x, examples: []}
+- {code: A2A420, name: serves-v03, level: bridge, why: x, examples: []}
+- {code: A2A421, name: legacy-engine, level: bridge, why: x, examples: []}
+- {code: A2A422, name: unserved-v03, level: manual, why: x, examples: []}
