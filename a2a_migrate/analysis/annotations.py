@@ -2,8 +2,8 @@
 
 import ast
 
-from a2a_migrate.analysis.module import link
-from a2a_migrate.analysis.syntax import last_name, parent
+from a2a_migrate.analysis.module import link, module_of
+from a2a_migrate.analysis.syntax import function_of, last_name, parent
 from a2a_migrate.analysis.types import (
     ANY,
     FOREIGN,
@@ -56,7 +56,8 @@ def unquote(node: ast.Constant) -> ast.expr | None:
             expression = ast.parse(str(node.value).strip(), mode="eval").body
         except (SyntaxError, ValueError):
             return None
-        link(expression)
+        expression.__dict__["function"] = function_of(node)
+        link(expression, module_of(node))
         for inner in ast.walk(expression):
             ast.copy_location(inner, node)
         expression.__dict__["parent"] = parent(node)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.classes import hierarchy, member_binders
 from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.syntax import Def, argument, is_method, last_name, parameters, parent, receiving_call
 from a2a_migrate.analysis.types import Class, Function, Infer, Method, Symbol
 
@@ -44,11 +45,31 @@ def receiving_parameters(value: ast.expr, infer: Infer) -> Iterator[ast.arg]:
             yield from (parameter for parameter in named if passed_for(parameter, call) is value)
 
 
+def may_name_sdk(node: ast.expr) -> bool:
+    """A quick test by spelling, which spares most expressions the work of finding their type."""
+    name = last_name(node)
+    return name in sdk.known_words() or name in module_of(node).project.memo(_nicknames)
+
+
+def _nicknames(project: Project) -> set[str | None]:
+    """Other names that the project gives to those of the SDK."""
+    found: set[str | None] = set()
+    for module in project.modules.values():
+        found |= {alias.asname for alias in module.nodes(ast.alias) if alias.asname}
+        for assignment in module.nodes(ast.Assign):
+            values = [getattr(assignment.value, side, assignment.value) for side in ("body", "orelse")]
+            if any(not isinstance(value, ast.Call) and last_name(value) in sdk.known_names() for value in values):
+                found.update(map(last_name, assignment.targets))
+    return found - {None}
+
+
 def sdk_callee(call: ast.Call, infer: Infer) -> str | None:
     """The SDK function, class or "Class.method" that a call runs; `super().__init__` runs the class."""
+    if not may_name_sdk(call.func):
+        return None
     keys = {
         atom.name if isinstance(atom, Symbol) else f"{atom.owner}.{atom.name}".removesuffix(".__init__")
-        for atom in (infer(call.func) if last_name(call.func) else ())
+        for atom in infer(call.func)
         if isinstance(atom, Symbol | Method)
     }
     return min(keys, default=None)

@@ -1,7 +1,6 @@
 """The type of any expression, worked out on demand and remembered."""
 
 import ast
-from dataclasses import dataclass, field
 
 from a2a_migrate.analysis import containers, sdk
 from a2a_migrate.analysis.annotations import annotated_type
@@ -9,8 +8,7 @@ from a2a_migrate.analysis.classes import hierarchy, member_binders, own_attribut
 from a2a_migrate.analysis.models import enum_members, with_inner
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.narrowing import narrowed
-from a2a_migrate.analysis.parameters import declared_type, result_type
-from a2a_migrate.analysis.project import Project
+from a2a_migrate.analysis.parameters import declared_type, parameter_type, result_type
 from a2a_migrate.analysis.recorded import recorded_type
 from a2a_migrate.analysis.shapes import shaped
 from a2a_migrate.analysis.syntax import Def, decorated, enclosing, keyword, last_name, probed_attribute
@@ -45,35 +43,30 @@ from a2a_migrate.analysis.types import (
     sdk_names,
     union,
 )
-from a2a_migrate.analysis.variables import exported_type, may_be_filled, name_type, stored_into, variable_type
+from a2a_migrate.analysis.variables import (
+    exported_type,
+    import_type,
+    may_be_filled,
+    name_type,
+    stored_into,
+    variable_type,
+)
 
 MOCK_CLASSES = ("Mock", "MagicMock", "AsyncMock", "NonCallableMock", "NonCallableMagicMock", "create_autospec")
+MOCK_RECORDS = ("call_args", "await_args", "mock_calls")
 _TEXT_METHODS = {"format", "join", "strip", "lower", "upper", "replace", "isoformat", "decode", "title", "hexdigest"}
 _ENUM_METHODS = ("keys", "values", "items", "DESCRIPTOR", "__members__")
 _CONSTANTS = {int: NUMBER, float: NUMBER, bool: NUMBER, type(None): NONE}
 _MAX_DEPTH = 120
 
 
-@dataclass
-class _Memory:
-    known: dict[ast.expr, Type] = field(default_factory=dict)
-    # A result that leant on an unfinished one is good enough for the current question, but not for the next.
-    provisional: dict[ast.expr, Type] = field(default_factory=dict)
-    unfinished: dict[ast.expr, int] = field(default_factory=dict)
-    leant_on: int = _MAX_DEPTH
-
-
-def _new_memory(_: Project) -> _Memory:
-    return _Memory()
-
-
-def type_of(node: ast.expr) -> Type:
-    if isinstance(node, ast.Constant):
-        value = node.value
-        return only(Written(node)) if isinstance(value, str) else _CONSTANTS.get(type(value), FOREIGN)
-    memory = module_of(node).project.memo(_new_memory)
-    if node in memory.known:
-        return memory.known[node]
+def type_of(node: ast.AST) -> Type:
+    """The type of an expression, of a parameter or other binder, or of what a function returns."""
+    if type(node) is ast.Constant:
+        return only(Written(node)) if isinstance(node.value, str) else _CONSTANTS.get(type(node.value), FOREIGN)
+    memory = module_of(node).project.types
+    if (known := memory.known.get(node)) is not None:
+        return known
     depth = len(memory.unfinished)
     if node in memory.unfinished or node in memory.provisional or depth >= _MAX_DEPTH:
         memory.leant_on = min(memory.leant_on, memory.unfinished.get(node, 0))
@@ -81,7 +74,7 @@ def type_of(node: ast.expr) -> Type:
     outer_leant_on, memory.leant_on = memory.leant_on, _MAX_DEPTH
     memory.unfinished[node] = depth
     try:
-        result = _infer(node)
+        result = _refined(node, name_type(node, type_of)) if type(node) is ast.Name else _infer(node)
     finally:
         del memory.unfinished[node]
     is_final = memory.leant_on >= depth
@@ -92,14 +85,12 @@ def type_of(node: ast.expr) -> Type:
     return result
 
 
-def _infer(node: ast.expr) -> Type:
+def _infer(node: ast.AST) -> Type:
     match node:
         case ast.Subscript() | ast.Call() if recorded := recorded_type(node, type_of):
             return _refined(node, recorded)
-        case ast.Attribute(attr=name) if name.startswith(("call_args", "await_args", "mock_calls")):
+        case ast.Attribute(attr=name) if name.startswith(MOCK_RECORDS):
             return ANY
-        case ast.Name():
-            return _refined(node, name_type(node, type_of))
         case ast.Attribute(value=ast.Call(func=ast.Name(id="super"))) if owner := enclosing(node, ast.ClassDef):
             return _member_type(owner, node.attr, on_class=False, skip_own=True)
         case ast.Attribute():
@@ -138,6 +129,12 @@ def _infer(node: ast.expr) -> Type:
             return only(Written(node) if node.keys else Map(NOTHING, NOTHING))
         case ast.Lambda():
             return only(Function(node))
+        case ast.FunctionDef() | ast.AsyncFunctionDef():
+            return result_type(node, type_of)
+        case ast.arg():
+            return parameter_type(node, type_of)
+        case ast.alias():
+            return import_type(node, type_of, set())
     return ANY
 
 
@@ -205,7 +202,7 @@ def _member_type(definition: ast.ClassDef, name: str, on_class: bool, skip_own: 
             continue
         getters = [node for node in binders if isinstance(node, Def) and decorated(node, "property", "cached_property")]
         if getters:
-            return result_type(getters[0], type_of)
+            return type_of(getters[0])
         if on_class and any((last_name(base) or "").endswith("Enum") for base in owner.bases):
             return only(Instance(owner))
         value = variable_type(binders, type_of)
@@ -244,7 +241,7 @@ def _result(callee: Atom, call: ast.Call) -> Type:
         case Symbol() | Method():
             return sdk.result_type(callee)
         case Function(node):
-            return result_type(node, type_of)
+            return type_of(node.body if isinstance(node, ast.Lambda) else node)
         case Class(node):
             return only(Instance(node))
         case External(dotted) if dotted in sdk.api():
@@ -254,22 +251,3 @@ def _result(callee: Atom, call: ast.Call) -> Type:
             known = containers.library_result(dotted, call, type_of)
             return known if known is not None else FOREIGN if is_class else ANY
     return _untracked(callee)
-
-
-def include_callees(project: Project) -> None:
-    """Also analyse the files that do not mention the SDK, but whose functions are handed its values."""
-    while True:
-        calls = (call for module in project.modules.values() for call in module.nodes(ast.Call))
-        reached = {
-            atom.path
-            for call in calls
-            if call.args or call.keywords
-            for atom in type_of(call.func)
-            if isinstance(atom, Unread) and atom.path not in project.problems
-            if any(holds_sdk(type_of(value)) for value in (*call.args, *(named.value for named in call.keywords)))
-        }
-        if not reached:
-            return
-        project.near_sdk |= reached
-        for path in sorted(reached):
-            project.include(path)

@@ -3,20 +3,23 @@
 import ast
 import warnings
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.util import decode_source
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from a2a_migrate.analysis.syntax import Comprehension, Def, N, lineage, parent, start
+from a2a_migrate.analysis.syntax import Comprehension, Def, N, function_of, lineage, parent, start
 
 if TYPE_CHECKING:
     from a2a_migrate.analysis.project import Project
 
 # LibCST's parser overflows the machine stack, and so ends the process, not far beyond ten times this.
 MAX_DEPTH = 900
-_SHARED_BETWEEN_NODES = ("ctx", "op", "ops")
-_CHILD_FIELDS: dict[type, tuple[str, ...]] = {}
+_NOT_OWN_NODES = ("ctx", "op", "ops", "id", "attr", "arg", "type_comment", "conversion")
+_SCOPE_MAY_DIFFER = (
+    ast.Module | Def | ast.ClassDef | ast.Lambda | ast.arg | Comprehension | ast.comprehension | ast.NamedExpr
+)
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 class TooDeep(ValueError):
@@ -24,27 +27,35 @@ class TooDeep(ValueError):
         super().__init__(f"line {line}: code is nested more than {MAX_DEPTH} levels deep")
 
 
-def link(tree: ast.AST) -> dict[type, list[Any]]:
-    """Give each node its parent, and return the nodes by type."""
+def link(tree: ast.AST, module: "Module") -> dict[type, list[Any]]:
+    """Give each node its parent, its module and its function, and return the nodes by type."""
     found: dict[type, list[Any]] = defaultdict(list)
+    tree.__dict__.setdefault("function", None)
     level = [tree]
     for _ in range(MAX_DEPTH):
         below = []
         for node in level:
-            kind = type(node)
+            kind: Any = type(node)
+            own = node.__dict__
             found[kind].append(node)
-            if kind not in _CHILD_FIELDS:
-                _CHILD_FIELDS[kind] = tuple(name for name in kind._fields if name not in _SHARED_BETWEEN_NODES)
-            for name in _CHILD_FIELDS[kind]:
-                value = getattr(node, name, None)
+            own["home"] = module
+            function = node if kind in _FUNCTIONS else own["function"]
+            for name in _child_fields(kind):
+                value = own.get(name)
                 for child in value if type(value) is list else (value,):
                     if isinstance(child, ast.AST):
-                        child.__dict__["parent"] = node
+                        known = child.__dict__
+                        known["parent"], known["function"] = node, function
                         below.append(child)
         if not below:
             return found
         level = below
     raise TooDeep(max(start(node)[0] for node in level))
+
+
+@cache
+def _child_fields(kind: Any) -> tuple[str, ...]:
+    return () if kind is ast.Constant else tuple(name for name in kind._fields if name not in _NOT_OWN_NODES)
 
 
 def parse(text: str | bytes) -> ast.Module:
@@ -60,8 +71,8 @@ class Module:
         self.project = project
         self.text = decode_source(data)
         self.tree = parse(self.text)
-        self.tree.__dict__["owner"] = self
-        self._nodes = link(self.tree)
+        self._nodes = link(self.tree, self)
+        self._reads: dict[str, dict[ast.AST | None, list[ast.Name]]] = {}
         self._variables: dict[str, dict[ast.AST, list[ast.AST]]] = {}
 
     def nodes(self, kind: type[N]) -> list[N]:
@@ -74,6 +85,14 @@ class Module:
     @cached_property
     def functions(self) -> list[Def]:
         return [*self.nodes(ast.FunctionDef), *self.nodes(ast.AsyncFunctionDef)]
+
+    @cached_property
+    def results(self) -> dict[Def | None, list[ast.Return | ast.Yield | ast.YieldFrom]]:
+        """The `return` and `yield` of each function."""
+        found: dict[Def | None, list[Any]] = defaultdict(list)
+        for node in (*self.nodes(ast.Return), *self.nodes(ast.Yield), *self.nodes(ast.YieldFrom)):
+            found[function_of(node)].append(node)
+        return dict(found)
 
     @cached_property
     def names(self) -> dict[str, list[ast.Name]]:
@@ -133,6 +152,8 @@ class Module:
     def owner(self, name: str, at: ast.AST) -> ast.AST | None:
         """The scope whose variable `name` means at that node."""
         variables = self.variables(name)
+        if len(variables) < 2 and (not variables or self.tree in variables):
+            return self.tree if variables else None
         scope = first = scope_of(at)
         while variables:
             if scope in variables and (scope is first or not isinstance(scope, ast.ClassDef)):
@@ -148,11 +169,12 @@ class Module:
 
     def reads(self, name: str, at: ast.AST) -> list[ast.Name]:
         """Every read of the variable that `name` means at that node."""
-        scope = self.owner(name, at)
-        candidates = self.names.get(name, [])
-        if scope is not None and scope is not self.tree and not isinstance(scope, Comprehension):
-            candidates = [node for node in candidates if scope.lineno <= node.lineno <= scope.end_lineno]  # type: ignore[attr-defined]
-        return [node for node in candidates if isinstance(node.ctx, ast.Load) and self.owner(name, node) is scope]
+        if name not in self._reads:
+            self._reads[name] = defaultdict(list)
+            for node in self.names.get(name, ()):
+                if isinstance(node.ctx, ast.Load):
+                    self._reads[name][self.owner(name, node)].append(node)
+        return self._reads[name][self.owner(name, at)]
 
 
 def bound_name(alias: ast.alias) -> str:
@@ -160,9 +182,7 @@ def bound_name(alias: ast.alias) -> str:
 
 
 def module_of(node: ast.AST) -> Module:
-    while not isinstance(node, ast.Module):
-        node = parent(node)
-    result: Module = node.__dict__["owner"]
+    result: Module = node.__dict__["home"]
     return result
 
 
@@ -178,6 +198,8 @@ def _find_scope(node: ast.AST) -> ast.AST:
     if isinstance(node, ast.arg):
         return parent(parent(node))
     above = node
+    if isinstance(node, ast.expr) and not isinstance(parent(node), _SCOPE_MAY_DIFFER):
+        return scope_of(parent(node))
     # The target of `:=` and the first iterable of a comprehension belong to the scope around it.
     escapes = isinstance(walrus := parent(node), ast.NamedExpr) and walrus.target is node
     first_iterable = None

@@ -1,6 +1,7 @@
 """The type of a parameter: its annotation, or else what the SDK, pytest and the callers pass."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 
 from a2a_migrate.analysis import sdk
@@ -9,6 +10,7 @@ from a2a_migrate.analysis.calls import callers, named_arguments, passed_for, sdk
 from a2a_migrate.analysis.classes import overridden
 from a2a_migrate.analysis.containers import element_type, item_type
 from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.syntax import (
     Def,
     argument,
@@ -17,7 +19,6 @@ from a2a_migrate.analysis.syntax import (
     default_of,
     is_method,
     last_name,
-    own_nodes,
     parameters,
     parent,
     receiving_call,
@@ -78,13 +79,11 @@ def _leaves_room(declared: Type) -> bool:
     )
 
 
-def result_type(function: Def | ast.Lambda, infer: Infer) -> Type:
+def result_type(function: Def, infer: Infer) -> Type:
     """What calling the function, and awaiting or entering the result, gives."""
-    if isinstance(function, ast.Lambda):
-        return infer(function.body)
     result = declared_type(function.returns, infer)
     if _leaves_room(result) and result != NONE:
-        results = [node for node in own_nodes(function) if isinstance(node, ast.Return | ast.Yield | ast.YieldFrom)]
+        results = module_of(function).results.get(function, [])
         if yielded := [node for node in results if not isinstance(node, ast.Return)]:
             given = [(node, infer(node.value)) for node in yielded if node.value]
             items = (element_type(value, infer) if isinstance(node, ast.YieldFrom) else value for node, value in given)
@@ -94,7 +93,9 @@ def result_type(function: Def | ast.Lambda, infer: Infer) -> Type:
         else:
             result = ANY
     is_entered = decorated(function, "contextmanager", "asynccontextmanager")
-    is_fixture = decorated(function, "fixture") and any(isinstance(node, ast.Yield) for node in own_nodes(function))
+    is_fixture = decorated(function, "fixture") and any(
+        isinstance(node, ast.Yield) for node in module_of(function).results.get(function, [])
+    )
     return element_type(result, infer) if is_entered or is_fixture else result
 
 
@@ -149,14 +150,24 @@ def _pytest_argument(parameter: ast.arg, function: Def, infer: Infer) -> Type:
                 case = element_type(infer(cases), infer)
                 return case if len(names) == 1 else item_type(case, names.index(parameter.arg), infer)
     fixture = fixture_for(parameter)
-    return result_type(fixture, infer) if fixture else NOTHING
+    return infer(fixture) if fixture else NOTHING
 
 
 def fixture_for(parameter: ast.arg) -> Def | None:
     module = module_of(parameter)
-    shared = (module.project.modules.get(folder / "conftest.py") for folder in module.path.parents)
-    for home in filter(None, (module, *shared)):
-        for binder in home.binders.get(parameter.arg, ()):
-            if isinstance(binder, Def) and decorated(binder, "fixture") and binder.args is not parent(parameter):
-                return binder
+    for fixture in module.project.memo(_fixtures).get(parameter.arg, ()):
+        home = module_of(fixture)
+        is_shared = home.path.stem == "conftest" and module.path.is_relative_to(home.path.parent)
+        if (home is module or is_shared) and fixture.args is not parent(parameter):
+            return fixture
     return None
+
+
+def _fixtures(project: Project) -> dict[str, list[Def]]:
+    """By name, those of test files first, and then from the innermost `conftest.py` outwards."""
+    found = defaultdict(list)
+    for path in sorted(project.modules, key=lambda path: (path.stem == "conftest", -len(path.parts))):
+        for function in project.modules[path].functions:
+            if decorated(function, "fixture"):
+                found[function.name].append(function)
+    return found

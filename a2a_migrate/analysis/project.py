@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from a2a_migrate.analysis.module import Module
-from a2a_migrate.analysis.relevance import Export, carried_names, exports, imported_names, imports_sdk, module_path
+from a2a_migrate.analysis.relevance import Carriers, imported_names, imports_sdk, module_path
 from a2a_migrate.analysis.syntax import last_name
+from a2a_migrate.analysis.types import Memory
 from a2a_migrate.findings import Problem
 
 T = TypeVar("T")
@@ -24,6 +25,7 @@ class Project:
         self.modules: dict[Path, Module] = {}
         self.problems: dict[Path, Problem] = {}
         self.near_sdk: set[Path] = set()  # Files that import the SDK, or something that it has touched.
+        self.types = Memory()
         self._memo: dict[Callable[[Project], Any], Any] = {}
         self._by_last_name: dict[str, list[Path]] = defaultdict(list)
         self._resolved: dict[tuple[Path, str], Path | None] = {}
@@ -41,6 +43,7 @@ class Project:
         try:
             self.modules[path] = Module(path, self.sources[path], self)
             self._memo.clear()
+            self.types = Memory()
         except SyntaxError as error:
             where = f"line {error.lineno}: " if error.lineno else ""
             version = f"{sys.version_info.major}.{sys.version_info.minor}"
@@ -98,16 +101,19 @@ class Project:
         self.near_sdk = {module.path for module in fresh}
         others = (path for path in self.sources if fresh and path not in self.near_sdk and path not in self.problems)
         waiting = {path: imported_names(path, self.sources[path]) for path in others}
-        carriers: set[Export] = set()
+        carriers = Carriers()
         while fresh:
             users = set()
             for module in fresh:
-                names = carried_names(module, carriers)
-                carriers |= exports(module.path, names)
+                names = carriers.add(module)
                 if module.path.stem == "conftest":
                     below = (path for path in waiting if path.is_relative_to(module.path.parent))
                     users |= {path for path in below if any(name.encode() in self.sources[path] for name in names)}
-            users |= {path for path, imported in waiting.items() if not imported.isdisjoint(carriers)}
+            users |= {
+                path
+                for path, imported in waiting.items()
+                if any(carriers.reach(one, self.sources[path]) for one in imported)
+            }
             for path in sorted(users):
                 del waiting[path]
                 self.include(path)

@@ -2,16 +2,18 @@
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from a2a_migrate.analysis.module import Module, bound_name
-from a2a_migrate.analysis.syntax import Def, lineage, parent
+from a2a_migrate.analysis.syntax import Def, contains, lineage, parent
 
 Export = tuple[str, str]  # The last word of a module's name ("" in a plain `import`), and a name imported from it
 
 _IMPORTS_SDK = re.compile(rb"(?:from|import)[ \t\\\r\n]+(?:[\w.]+[ \t]*,[ \t]*)*a2a\b")
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\S+)[ \t]+)?import[ \t]+(\([^)]*\)|(?:.*\\\r?\n)*.*)", re.MULTILINE)
+_VAGUE = re.compile(r"""\b(Any|object|list|tuple|dict)\b(?!\[)|["']""")
 _WORD = re.compile(r"\w+|\*")
 
 
@@ -51,34 +53,47 @@ def imported_names(path: Path, data: bytes) -> set[Export]:
     return {(_last_word(path, module), name) for module, names in statements for name in _WORD.findall(names)}
 
 
-def exports(path: Path, names: set[str]) -> set[Export]:
-    """The imports by which another file gets at these names of `path`."""
-    home = module_path(path)
-    whole = {("", home.name), (home.parent.name, home.name), (home.name, "*")}
-    return whole | {(home.name, name) for name in names} if names else set()
+class Carriers:
+    """The names through which values of the SDK can get from one file to another."""
+
+    def __init__(self) -> None:
+        self._by_module: dict[str, set[str]] = defaultdict(set)
+
+    def reach(self, imported: Export, data: bytes) -> bool:
+        """Whether a file gets at one of them through this import."""
+        module, name = imported
+        if module in self._by_module and (name == "*" or name in self._by_module[module]):
+            return True
+        return any(f".{inner}".encode() in data for inner in self._by_module.get(name, ()))
+
+    def add(self, module: Module) -> set[str]:
+        """Add, and return, the names of this module that are, or are defined with, something of the SDK."""
+        aliases = module.nodes(ast.alias)
+        pending = [bound_name(a) for a in aliases if is_sdk_import(a) or self.reach(_export(a, module), module.data)]
+        found = set(pending)
+        while pending:
+            name = pending.pop()
+            for use in module.nodes(ast.Name) if name == "*" else module.names.get(name, ()):
+                *_, (statement, _) = lineage(use)
+                if not _gives_something_else(statement, use):
+                    defined = set(_defined_by(statement)) - found
+                    pending += defined
+                    found |= defined
+        if found:
+            self._by_module[module_path(module.path).name] |= found
+        return found
 
 
-def carried_names(module: Module, carriers: set[Export]) -> set[str]:
-    """The names of this module that are, or are defined with, something of the SDK."""
+def _export(alias: ast.alias, module: Module) -> Export:
+    is_plain = isinstance(parent(alias), ast.Import)
+    return "" if is_plain else _last_word(module.path, imported_module(alias)), alias.name.rpartition(".")[2]
 
-    def carries(alias: ast.alias) -> bool:
-        is_plain = isinstance(parent(alias), ast.Import)
-        source = "" if is_plain else _last_word(module.path, imported_module(alias))
-        return is_sdk_import(alias) or (source, alias.name.rpartition(".")[2]) in carriers
 
-    pending = [bound_name(alias) for alias in module.nodes(ast.alias) if carries(alias)]
-    found = set(pending)
-    visited = set()
-    while pending:
-        name = pending.pop()
-        for use in module.nodes(ast.Name) if name == "*" else module.names.get(name, ()):
-            *_, (statement, _) = lineage(use)
-            if statement not in visited:
-                visited.add(statement)
-                defined = set(_defined_by(statement)) - found
-                pending += defined
-                found |= defined
-    return found
+def _gives_something_else(statement: ast.AST, use: ast.Name) -> bool:
+    """Whether a function's annotation shows that what it uses inside does not come out."""
+    if not isinstance(statement, Def) or not statement.returns or contains(statement.returns, use):
+        return False
+    return not _VAGUE.search(ast.unparse(statement.returns))
 
 
 def _defined_by(statement: ast.AST) -> Iterator[str]:

@@ -108,6 +108,13 @@ def known_names() -> frozenset[str]:
 
 
 @cache
+def known_words() -> frozenset[str]:
+    """The names of the SDK, and those of their members."""
+    members = (name.rpartition(".")[2] for name in api())
+    return known_names().union(members, PYDANTIC_COPIES, PYDANTIC_DUMPS, ["__init__"])
+
+
+@cache
 def external(dotted: str) -> Atom:
     """A name from outside the project, which is a `Symbol` if SDK 0.3 had it."""
     module, _, name = dotted.rpartition(".")
@@ -122,7 +129,7 @@ def external(dotted: str) -> Atom:
 def described(annotation: str) -> Type:
     """The type that a table writes as `annotation`."""
 
-    def resolve(node: ast.expr) -> Type:
+    def resolve(node: ast.AST) -> Type:
         name = last_name(node) or ""
         return only(Symbol(name) if name[0].isupper() and name != "Any" else External(name))
 

@@ -1,9 +1,11 @@
 """Where no type can be traced, the way a value is used is evidence. `rules/shapes.yaml` lists what counts."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cache
+from itertools import takewhile
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.module import Module, module_of
@@ -14,6 +16,7 @@ from a2a_migrate.analysis.syntax import (
     compared_with,
     function_of,
     last_name,
+    lineage,
     parent,
     probed_attribute,
     strings_in,
@@ -52,7 +55,8 @@ def _last_words() -> frozenset[str]:
 def shaped(node: ast.expr, traced: Type) -> Type:
     """`traced`, with what the uses of `node` add to it."""
     module = module_of(node)
-    signs = _signs_by_subject(module).get(_subject(node))
+    by_subject = _signs_by_subject(module)
+    signs = by_subject.get(_subject(node)) if function_of(node) in by_subject else None
     if not signs or holds_sdk(traced) or traced & (MOCK | JSON) or any(isinstance(a, Instance | Class) for a in traced):
         return traced
 
@@ -71,6 +75,25 @@ def shaped(node: ast.expr, traced: Type) -> Type:
     return found | traced | GUESSED if found else traced
 
 
+def subjects(module: Module) -> Iterator[ast.expr]:
+    """The expressions that may get a type from their shape."""
+    by_subject = _signs_by_subject(module)
+    for key, signs in by_subject.items():
+        if isinstance(key, tuple) and _may_match(signs):
+            function, path = key
+            roots = module.names.get(re.split(r"\W", path)[0], ())
+            for node in (root for root in roots if function_of(root) is function):
+                chain = takewhile(access_path, (child for child, _ in lineage(node)))
+                yield from (link for link in chain if isinstance(link, ast.expr) and access_path(link) == path)
+        elif isinstance(key, ast.expr):
+            yield key
+
+
+def _may_match(signs: set[str]) -> bool:
+    rows = (needed for strength in ("proof", "likely", "hint") for needed, _ in _rows(strength))
+    return any(sign.startswith(":") for sign in signs) or any(needed <= signs for needed in rows)
+
+
 def _subject(node: ast.expr) -> Hashable:
     path = access_path(node)
     return (function_of(node), path) if path else node
@@ -81,6 +104,7 @@ def _signs_by_subject(module: Module) -> dict[Hashable, set[str]]:
         found: dict[Hashable, set[str]] = defaultdict(set)
         for node, sign in _uses(module):
             for subject, chain in _receivers(node, sign):
+                found.setdefault(function_of(subject), set())  # Most functions have no subject, and are told at once.
                 signs = found[_subject(subject)]
                 signs.update(_provenance(subject) if not signs else (), [chain])
         module.tree.__dict__["signs"] = dict(found)

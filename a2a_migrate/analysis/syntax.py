@@ -28,7 +28,8 @@ def enclosing(node: ast.AST, kind: type[N]) -> N | None:
 
 
 def function_of(node: ast.AST) -> Def | None:
-    return next((above for _, above in lineage(node) if isinstance(above, Def)), None)
+    result: Def | None = node.__dict__["function"]
+    return result
 
 
 def statement_of(node: ast.AST) -> ast.stmt:
@@ -55,16 +56,6 @@ def end(node: ast.AST) -> tuple[int, int]:
     return getattr(node, "end_lineno", 0), getattr(node, "end_col_offset", 0)
 
 
-def own_nodes(function: Def) -> Iterator[ast.AST]:
-    """The nodes of a function's body, without those of the functions and classes in it."""
-    pending: list[ast.AST] = list(function.body)
-    while pending:
-        node = pending.pop()
-        yield node
-        if not isinstance(node, Def | ast.Lambda | ast.ClassDef):
-            pending.extend(ast.iter_child_nodes(node))
-
-
 def string(node: ast.AST | None) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
 
@@ -75,25 +66,24 @@ def is_constant(node: ast.AST | None, value: bool | None) -> bool:
 
 def last_name(node: ast.AST | None) -> str | None:
     """`c` for `c`, `a.b.c` and `a.b.c(...)`."""
-    match node:
-        case ast.Name(id=name) | ast.Attribute(attr=name):
-            return name
-        case ast.Call(func=function):
-            return last_name(function)
-    return None
+    while type(node) is ast.Call:
+        node = node.func
+    return node.id if type(node) is ast.Name else node.attr if type(node) is ast.Attribute else None
 
 
 def access_path(node: ast.AST) -> str | None:
     """The text of a chain of names, attributes and plain indexes, which can be evaluated twice; else None."""
+    if type(node) is ast.Name:
+        return node.id
     match node:
-        case ast.Name(id=name) | ast.NamedExpr(target=ast.Name(id=name)):
+        case ast.NamedExpr(target=ast.Name(id=name)):
             return name
         case ast.Attribute(value=value, attr=attribute):
             base = access_path(value)
             return base and f"{base}.{attribute}"
         case ast.Subscript(value=value, slice=ast.Constant() | ast.Name() | ast.UnaryOp() as index):
             base = access_path(value)
-            return base and f"{base}[{ast.unparse(index)}]"
+            return base and f"{base}[{index.value if isinstance(index, ast.Constant) else ast.unparse(index)!r}]"
     return None
 
 

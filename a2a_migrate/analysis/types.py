@@ -1,6 +1,7 @@
 """A type is the set of things that a value may be. SDK classes go by their 0.3 names."""
 
 import ast
+import dataclasses
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,7 @@ class Atom:
 
 
 Type = frozenset[Atom]
-Infer = Callable[[ast.expr], Type]
+Infer = Callable[[ast.AST], Type]  # Of an expression, of what a binder gives its name, or of a function's result
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,17 @@ class Plain(Atom):
     name: str
 
 
+@dataclass
+class Memory:
+    """The types worked out so far."""
+
+    known: dict[ast.AST, Type] = dataclasses.field(default_factory=dict)
+    # A result that leant on an unfinished one is good enough for the current question, but not for the next.
+    provisional: dict[ast.AST, Type] = dataclasses.field(default_factory=dict)
+    unfinished: dict[ast.AST, int] = dataclasses.field(default_factory=dict)
+    leant_on: int = 0
+
+
 def only(atom: Atom) -> Type:
     return frozenset((atom,))
 
@@ -141,7 +153,7 @@ def holds_sdk(value: Type) -> bool:
     return any(
         isinstance(atom, Sdk)
         or (isinstance(atom, Many) and (atom.field or holds_sdk(atom.item)))
-        or (isinstance(atom, Map) and holds_sdk(atom.value))
+        or (isinstance(atom, Map) and holds_sdk(atom.key | atom.value))
         or (isinstance(atom, Fixed) and any(map(holds_sdk, atom.items)))
         for atom in value
     )

@@ -9,7 +9,6 @@ from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.annotations import annotated_type, instance_of
 from a2a_migrate.analysis.containers import element_type, item_type
 from a2a_migrate.analysis.module import Module, module_of, scope_of
-from a2a_migrate.analysis.parameters import parameter_type
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.relevance import imported_module
 from a2a_migrate.analysis.syntax import (
@@ -46,10 +45,13 @@ from a2a_migrate.analysis.types import (
 
 def name_type(name: ast.Name, infer: Infer) -> Type:
     module = module_of(name)
-    if not module.bindings(name.id, name):
+    binders = module.bindings(name.id, name)
+    if len(binders) == 1 and isinstance(binders[0], ast.alias):
+        return infer(binders[0])
+    if not binders:
         starred = _star_imported(module, name.id, infer, set())
         return starred or (only(External(f"builtins.{name.id}")) if hasattr(builtins, name.id) else ANY)
-    value = variable_type(module.bindings(name.id, name), infer, reaching(name))
+    value = variable_type(binders, infer, reaching(name))
     return value | stored_into(module.reads(name.id, name), infer) if may_be_filled(value) else value
 
 
@@ -59,7 +61,9 @@ def variable_type(binders: list[ast.AST], infer: Infer, current: list[ast.AST] |
     # An import outweighs the fallback for when it fails.
     if imports := [binder for binder in current if isinstance(binder, ast.alias)]:
         return union(binder_type(binder, infer) for binder in imports)
-    annotations = (above.annotation for binder in binders if isinstance(above := parent(binder), ast.AnnAssign))
+    annotations = [above.annotation for binder in binders if isinstance(above := parent(binder), ast.AnnAssign)]
+    if not annotations:
+        return union([binder_type(binder, infer) for binder in current])
     declared = sdk.expand_aliases(union(annotated_type(annotation, infer) for annotation in annotations))
     if not is_vague(declared) and not holds_sdk(declared) and not may_be_filled(declared):
         return declared
@@ -148,10 +152,8 @@ def _in_other_branch(binder: ast.AST, node: ast.AST) -> bool:
 
 def binder_type(binder: ast.AST, infer: Infer) -> Type:
     match binder:
-        case ast.alias():
-            return import_type(binder, infer, set())
-        case ast.arg():
-            return parameter_type(binder, infer)
+        case ast.alias() | ast.arg():
+            return infer(binder)
         case ast.FunctionDef() | ast.AsyncFunctionDef():
             return only(Function(binder))
         case ast.ClassDef():

@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass
 
 from a2a_migrate.analysis import sdk
-from a2a_migrate.analysis.calls import named_arguments, sdk_callee
+from a2a_migrate.analysis.calls import may_name_sdk, named_arguments, sdk_callee
 from a2a_migrate.analysis.classes import sdk_bases
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import Field, Model, models, with_inner
@@ -35,7 +35,7 @@ from a2a_migrate.analysis.types import (
 
 def symbol_of(node: ast.expr) -> Symbol | None:
     """The SDK class, function or constant that a name or dotted path means."""
-    if not isinstance(node, ast.Name | ast.Attribute):
+    if not isinstance(node, ast.Name | ast.Attribute) or not may_name_sdk(node):
         return None
     found = [atom for atom in type_of(node) if isinstance(atom, Symbol)]
     return found[0] if len({symbol.name for symbol in found}) == 1 else None

@@ -138,12 +138,20 @@ class Fix:
     edits: tuple[Edit, ...] = ()
     rule: str = ""  # Set by the registry, unless a rule reports under another's name.
     only_03: bool = True  # Whether this code cannot have been written for 1.x.
+    eras: tuple[str, ...] = ()  # The versions of code in which it stands, where it is no evidence of 0.3 at all.
+    group: object = field(default=None, compare=False)  # Fixes in one group, in any files, are made all or none.
     fallback: bool = False  # Yields to any other fix that replaces the node.
     notice: str | None = field(default=None, compare=False)  # A sentence for the summary.
 
     def ambiguous(self, when: bool = True) -> "Fix":
         """Mark code that is valid on both versions, so that the fix depends on evidence of its version."""
         return replace(self, only_03=self.only_03 and not when)
+
+    def in_any_era(self) -> "Fix":
+        return replace(self, only_03=False, eras=("0.3", "1.x", "unknown"))
+
+    def only_on_1x(self) -> "Fix":
+        return replace(self, only_03=False, eras=("1.x",))
 
     def under(self, rule: str) -> "Fix":
         return replace(self, rule=rule)

@@ -1,14 +1,15 @@
 """Runs the rules over a project and decides which of their findings stand. `scan` and `apply` share this."""
 
 import ast
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from a2a_migrate.analysis.inference import include_callees
 from a2a_migrate.analysis.module import Module, module_of
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.relevance import imported_module
+from a2a_migrate.analysis.spread import include_callees
 from a2a_migrate.analysis.syntax import Def, end, receiving_call, start
 from a2a_migrate.catalog import rules
 from a2a_migrate.codemods.edits import Comment, Edit, Fix, code
@@ -30,6 +31,7 @@ class Review:
     module: Module
     fixes: dict[Finding, Fix] = field(default_factory=dict)
     marked: list[Finding] = field(default_factory=list)  # Those that have their TODO comment
+    groups: Counter[object] = field(default_factory=Counter)  # How many of each group's fixes stand here
 
     def edits(self) -> list[Edit]:
         """The edits of all fixes, and a TODO comment for each that needs a person."""
@@ -53,10 +55,21 @@ def review(project: Project, options: Options) -> list[Review]:
     marks = {path: markers(module) for path, module in project.modules.items()}
     showing_03 = [path for path, fixes in found.items() if any(_is_evidence(fix, marks[path]) for fix in fixes)]
     eras = Eras(project, showing_03)
-    return [
+    reviews = [
         _review(module, list(_for_era(found[path], eras.of(path), options)), marks[path], options)
         for path, module in sorted(project.modules.items())
     ]
+    proposed = Counter(fix.group for fixes in found.values() for fix in fixes if fix.group is not None)
+    _undo_broken_groups(reviews, proposed - sum((result.groups for result in reviews), Counter()))
+    return reviews
+
+
+def _undo_broken_groups(reviews: list[Review], broken: Counter[object]) -> None:
+    for result in reviews if broken else ():
+        for finding, fix in list(result.fixes.items()):
+            if fix.group in broken and fix.level == "fix":
+                del result.fixes[finding]
+                result.fixes[replace(finding, level="manual")] = replace(fix, level="manual", edits=())
 
 
 def _marker_of(fix: Fix, marks: list[Marker]) -> Marker | None:
@@ -71,11 +84,13 @@ def _is_evidence(fix: Fix, marks: list[Marker]) -> bool:
 
 def _for_era(fixes: list[Fix], era: Era, options: Options) -> Iterator[Fix]:
     for fix in fixes:
+        if fix.eras and era not in fix.eras:
+            continue
         if fix.level == "bridge" and options.v1_only:
             yield replace(fix, level="fix" if fix.edits else "manual")
         elif fix.level == "bridge":
             yield replace(fix, edits=())
-        elif fix.only_03 or (era == "0.3" and not _is_migrated(fix.node)):
+        elif fix.only_03 or fix.eras or (era == "0.3" and not _is_migrated(fix.node)):
             yield fix
         elif era == "unknown":
             yield replace(fix, level="manual", message=_NO_EVIDENCE + fix.message, edits=())
@@ -98,6 +113,7 @@ def _review(module: Module, fixes: list[Fix], marks: list[Marker], options: Opti
     silent = list(marks)
     for fix in standing(fix for fix in fixes if options.wanted(finding_of(fix, module))):
         finding = finding_of(fix, module)
+        result.groups[fix.group] += not _marker_of(fix, marks)
         if mark := _marker_of(fix, marks):
             result.marked.append(finding)
             silent = [other for other in silent if (other.above, other.code) != (mark.above, mark.code)]

@@ -8,6 +8,7 @@ from a2a_migrate.analysis.flow import changes_in_place, reads_of
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import OPAQUE
 from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.spread import sdk_values
 from a2a_migrate.analysis.syntax import (
     block_of,
     contains,
@@ -29,8 +30,11 @@ from a2a_migrate.codemods.registry import rule
 @rule("copied", ast.Module)
 def change_the_copy(tree: ast.Module) -> Iterator[Fix]:
     module = module_of(tree)
-    for name in module.nodes(ast.Name) if module.path in module.project.near_sdk else ():
-        if isinstance(name.ctx, ast.Load) and _is_copied(name) and (change := _later_change(name)):
+    assigned = [
+        statement.value for statement in module.nodes(ast.Assign) if isinstance(statement.targets[0], ast.Attribute)
+    ]
+    for name in dict.fromkeys([*sdk_values(module), *assigned]):
+        if isinstance(name, ast.Name) and _is_copied(name) and (change := _later_change(name)):
             statement = statement_of(name)
             message = f"1.x stores a copy of `{name.id}` here, so the change on line {change.lineno} would not reach it"
             stored = _stored_at(name)

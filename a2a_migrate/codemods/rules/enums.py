@@ -8,6 +8,7 @@ from a2a_migrate.analysis.containers import element_type
 from a2a_migrate.analysis.inference import attribute_type, type_of
 from a2a_migrate.analysis.models import enum_members
 from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.spread import sdk_values
 from a2a_migrate.analysis.syntax import (
     Sequence,
     alternatives,
@@ -99,26 +100,13 @@ def read_label(node: ast.expr) -> Fix | None:
     return fix(node, message, edit).ambiguous()
 
 
-def _enum_values(tree: ast.Module) -> Iterator[tuple[ast.expr, str]]:
-    """Each expression whose value is a state or a role."""
-    module = module_of(tree)
-    if module.path not in module.project.near_sdk and not module.attributes.keys() & {"state", "role"}:
-        return
-    for kind in (ast.Name, ast.Attribute, ast.Call, ast.Subscript):
-        for node in module.nodes(kind):
-            is_read = isinstance(getattr(node, "ctx", None), ast.Load | None)
-            if is_read and _may_meet_text(node) and (enum := enum_of(type_of(node))) and not in_annotation(node):
-                yield node, enum
-
-
-def _may_meet_text(node: ast.expr) -> bool:
-    above = parent(node)
-    return hasattr(str, above.attr) if isinstance(above, ast.Attribute) else call_of(node) is None
-
-
 @rule("enum-string", ast.Module)
 def keep_string_meaning(tree: ast.Module) -> Iterator[Fix | None]:
-    for node, enum in _enum_values(tree):
+    for node in sdk_values(module_of(tree)):
+        above = parent(node)
+        is_receiver = isinstance(above, ast.Attribute) and not hasattr(str, above.attr)
+        if is_receiver or not (enum := enum_of(type_of(node))):
+            continue
         if compared_with(node):
             yield _compared(node, enum)
         elif isinstance(above := parent(node), ast.Match):

@@ -190,4 +190,4 @@ def placeholder_remains(call: ast.Call) -> Fix | None:
     if last_name(call) != "removed_in_v1" or not call.args:
         return None
     message = f"this stands in for {ast.unparse(call.args[0])}, and raises when used; delete it once nothing needs it"
-    return manual(call, message)
+    return manual(call, message).in_any_era()

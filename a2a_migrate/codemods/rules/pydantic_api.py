@@ -7,6 +7,7 @@ from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import field_names, models
 from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.spread import sdk_values
 from a2a_migrate.analysis.syntax import (
     builtin_call,
     call_of,
@@ -90,15 +91,10 @@ def _holds_models(value: Type) -> bool:
 @rule("dump", ast.Module)
 def show_or_encode(tree: ast.Module) -> Iterator[Fix]:
     """Logs may show the text format of protobuf; what the program prints, returns or stores keeps its form."""
-    module = module_of(tree)
-    for kind in (ast.Name, ast.Attribute, ast.Call, ast.Subscript) if module.path in module.project.near_sdk else ():
-        for node in module.nodes(kind):
-            is_read = isinstance(getattr(node, "ctx", None), ast.Load | None) and not isinstance(
-                parent(node), ast.Attribute
-            )
-            if is_read and not call_of(node) and _holds_models(type_of(node)) and _shows_as_model(node):
-                message = "on 1.x this is a protobuf message, which prints and encodes in another way"
-                yield fix(node, message, put(node, as_old_model(node))).ambiguous()
+    for node in sdk_values(module_of(tree)):
+        if _holds_models(type_of(node)) and _shows_as_model(node):
+            message = "on 1.x this is a protobuf message, which prints and encodes in another way"
+            yield fix(node, message, put(node, as_old_model(node))).ambiguous()
 
 
 def _shows_as_model(node: ast.expr) -> bool:

@@ -1,0 +1,208 @@
+"""Finds the expressions that hold values of the SDK by spreading out from where those come from.
+
+Most code has nothing to do with the SDK, so this is much quicker than asking for the type of everything.
+"""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from a2a_migrate.analysis import sdk
+from a2a_migrate.analysis.calls import receiving_parameters
+from a2a_migrate.analysis.classes import sdk_bases
+from a2a_migrate.analysis.inference import MOCK_RECORDS, type_of
+from a2a_migrate.analysis.module import Module, bound_name, module_of
+from a2a_migrate.analysis.project import Project
+from a2a_migrate.analysis.shapes import subjects
+from a2a_migrate.analysis.syntax import (
+    Def,
+    decorated,
+    function_of,
+    in_annotation,
+    lineage,
+    parent,
+    receiving_call,
+    start,
+)
+from a2a_migrate.analysis.types import External, Method, Symbol, Type, Unread, holds_sdk, literals
+
+_VALUES = (ast.Name, ast.Attribute, ast.Call, ast.Subscript)
+
+
+def sdk_values(module: Module) -> list[ast.expr]:
+    """Each name, attribute, call and element that is read, and whose value is or holds an object of the SDK."""
+    return module.project.memo(_sdk_values)[module]
+
+
+def include_callees(project: Project) -> None:
+    """Also analyse the files that do not mention the SDK, but whose functions are handed its values."""
+    while True:
+        values = (value for found in project.memo(_sdk_values).values() for value in found)
+        callees = (atom for call in filter(None, map(receiving_call, values)) for atom in type_of(call.func))
+        if not (reached := {atom.path for atom in callees if isinstance(atom, Unread)} - project.problems.keys()):
+            return
+        project.near_sdk |= reached
+        for path in sorted(reached):
+            project.include(path)
+
+
+def _sdk_values(project: Project) -> dict[Module, list[ast.expr]]:
+    found: dict[Module, list[ast.expr]] = defaultdict(list)
+    spread = _Spread(project)
+    for module in project.modules.values():
+        spread.add(_sources(module))
+    for node in spread.run():
+        is_read = isinstance(node, _VALUES) and isinstance(getattr(node, "ctx", None), ast.Load | None)
+        if is_read and holds_sdk(type_of(node)) and not in_annotation(node):
+            found[module_of(node)].append(node)
+    for values in found.values():
+        values.sort(key=start)
+    return found
+
+
+def _sources(module: Module) -> Iterator[ast.AST]:
+    words = sdk.known_names().union(bound_name(alias) for alias in module.nodes(ast.alias) if alias.asname)
+    for index in (module.names, module.attributes):
+        yield from (node for word, nodes in index.items() if word in words for node in nodes)
+    quoted = (getattr(node, "annotation", None) or getattr(node, "returns", None) for node in _annotated(module))
+    yield from (node for annotation in filter(None, quoted) for node in _quoted_names(annotation))
+    yield from subjects(module)
+    for definition in module.nodes(ast.ClassDef):
+        if definition.bases and (bases := sdk_bases(definition, type_of)):
+            yield from (arg for method in definition.body if isinstance(method, Def) for arg in _parameters(method))
+            inherited = (key.partition(".") for key in sdk.api())
+            yield from (
+                node for owner, _, name in inherited if owner in bases for node in module.attributes.get(name, ())
+            )
+    records = (nodes for name, nodes in module.attributes.items() if name.startswith(MOCK_RECORDS))
+    if tests := {function_of(node) for nodes in records for node in nodes}:
+        yield from (
+            node for node in (*module.nodes(ast.Subscript), *module.nodes(ast.Call)) if function_of(node) in tests
+        )
+
+
+def _annotated(module: Module) -> Iterable[ast.AST]:
+    return (*module.nodes(ast.arg), *module.nodes(ast.AnnAssign), *module.functions)
+
+
+def _quoted_names(annotation: ast.expr) -> Iterator[ast.expr]:
+    inner = annotation.slice if isinstance(annotation, ast.Subscript) else annotation
+    if isinstance(inner, ast.Constant) and isinstance(inner.value, str):
+        yield annotation
+
+
+def _parameters(function: Def | ast.Lambda) -> list[ast.arg]:
+    return [*function.args.posonlyargs, *function.args.args, *function.args.kwonlyargs]
+
+
+def _is_of_sdk(value: Type) -> bool:
+    is_named = any(isinstance(a, Symbol | Method) or (isinstance(a, External) and a.dotted in sdk.api()) for a in value)
+    written = (item for node in literals(value) if isinstance(node, ast.Dict) for item in (*node.keys, *node.values))
+    return is_named or holds_sdk(value) or any(item and holds_sdk(type_of(item)) for item in written)
+
+
+class _Spread:
+    """Proposes where a value may go, generously, by spelling; `type_of` decides."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._pending: list[ast.AST] = []
+        self._seen: set[ast.AST] = set()
+        self._words: set[str] = set()
+
+    def add(self, nodes: Iterable[ast.AST]) -> None:
+        fresh = [node for node in nodes if node not in self._seen]
+        self._seen.update(fresh)
+        self._pending += fresh
+
+    def run(self) -> Iterator[ast.expr]:
+        while self._pending:
+            node = self._pending.pop()
+            if isinstance(node, ast.arg):
+                self._bound(node)
+            elif isinstance(node, ast.expr) and (in_annotation(node) or _is_of_sdk(type_of(node))):
+                yield node
+                self._follow(node)
+
+    def _follow(self, node: ast.expr) -> None:
+        if call := receiving_call(node) or (isinstance(parent(node), ast.List) and receiving_call(parent(node))):
+            self.add(receiving_parameters(node, type_of))
+            self._handed_over(call)
+        if isinstance(above := parent(node), ast.Call) and above.func is node:
+            self._handed_over(above)
+        for child, above in lineage(node):
+            if isinstance(above, ast.expr):
+                self.add([above])
+            if isinstance(above, ast.arg):
+                return self._bound(above)
+            if isinstance(above, ast.arguments):
+                return self.add((*above.posonlyargs, *above.args, *above.kwonlyargs))
+            if isinstance(above, ast.ExceptHandler):
+                return self.add(module_of(above).reads(above.name or "", above))
+            for target in _targets(above):
+                self._stored(target)
+            if isinstance(above, ast.Return | ast.Yield | ast.YieldFrom) or child is getattr(above, "returns", None):
+                self._returned(above if isinstance(above, Def) else function_of(above))
+            if isinstance(above, ast.stmt):
+                return (
+                    self.add(_parameters(above)) if isinstance(above, Def) and child in above.decorator_list else None
+                )
+        return None
+
+    def _handed_over(self, call: ast.Call) -> None:
+        """Containers take what they are given, and callbacks are called with it."""
+        if isinstance(call.func, ast.Attribute) and call.func.attr in ("append", "add", "put", "put_nowait", "extend"):
+            self._stored(call.func.value)
+        given = [*call.args, *(named.value for named in call.keywords)]
+        for value in [item for argument in given for item in getattr(argument, "elts", [argument])]:
+            if isinstance(value, ast.Lambda):
+                self.add(_parameters(value))
+            elif isinstance(value, ast.Name | ast.Attribute):
+                binders = module_of(value).binders.get(getattr(value, "id", None) or getattr(value, "attr", ""), ())
+                self.add(arg for binder in binders if isinstance(binder, Def) for arg in _parameters(binder))
+
+    def _returned(self, function: Def | None) -> None:
+        if function:
+            self._named(function.name)
+            self.add(self._project.calls_named(function.name))
+            if decorated(function, "fixture"):
+                modules = self._project.modules.values()
+                self.add(binder for module in modules for binder in module.binders.get(function.name, ()))
+
+    def _bound(self, parameter: ast.arg) -> None:
+        function = parent(parent(parameter))
+        body = function.body if isinstance(function, Def | ast.Lambda) else []
+        self.add(module_of(parameter).reads(parameter.arg, body[0] if isinstance(body, list) else body))
+
+    def _stored(self, target: ast.AST) -> None:
+        for node in ast.walk(target) if not isinstance(target, ast.Attribute | ast.Subscript) else [target]:
+            while isinstance(node, ast.Subscript):
+                node = node.value
+            if isinstance(node, ast.Attribute):
+                self._named(node.attr)
+            elif name := getattr(node, "id", None) or getattr(node, "name", None):
+                self.add(module_of(node).reads(name, node))
+                if function_of(node) is None:
+                    self._named(name, imported=True)
+
+    def _named(self, word: str, *, imported: bool = False) -> None:
+        """Each use of an attribute, or of a name of another module, that is spelled like this."""
+        if (key := word + "." * imported) not in self._words:
+            self._words.add(key)
+            for module in self._project.modules.values():
+                self.add(module.attributes.get(word, ()))
+                aliases = (alias for alias in module.nodes(ast.alias) if alias.name in (word, "*")) if imported else ()
+                self.add(node for alias in aliases for node in module.names.get(alias.asname or word, ()))
+
+
+def _targets(node: ast.AST) -> list[ast.AST]:
+    match node:
+        case ast.Assign(targets=targets):
+            return list(targets)
+        case ast.AnnAssign() | ast.AugAssign() | ast.NamedExpr() | ast.For() | ast.AsyncFor() | ast.comprehension():
+            return [node.target]
+        case ast.withitem(optional_vars=ast.expr() as target):
+            return [target]
+        case ast.Match(cases=cases):
+            return [case.pattern for case in cases]
+    return []
