@@ -62,3 +62,5 @@ homes:
   "": [base64, copy]
   typing: [Annotated]
   a2a.helpers: [new_data_part]
+  a2a.server.context: [ServerCallContext]
+  a2a.server.events: [EventQueueLegacy]

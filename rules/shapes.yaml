@@ -73,3 +73,10 @@
 - type: AgentCard
   likely: [preferred_transport + @card, additional_interfaces + @card, supports_authenticated_extended_card]
   hint: [url + @card, security + @card, protocol_version + @card, model_dump + @card, model_dump_json + @card]
+
+- type: SendStreamingMessageResponse
+  likely: [root.result]
+  hint: [root.error]
+
+- type: RequestContext
+  likely: [get_user_input, current_task + context_id, current_task + message]

@@ -48,6 +48,7 @@ from a2a_migrate.analysis.variables import (
     import_type,
     may_be_filled,
     name_type,
+    raised_type,
     stored_into,
     variable_type,
 )
@@ -93,6 +94,10 @@ def _infer(node: ast.AST) -> Type:
             return ANY
         case ast.Attribute(value=ast.Call(func=ast.Name(id="super"))) if owner := enclosing(node, ast.ClassDef):
             return _member_type(owner, node.attr, on_class=False, skip_own=True)
+        case ast.Attribute(value=ast.Name() as info, attr="value" | "exception") if raised := raised_type(
+            info, type_of
+        ):
+            return _refined(node, raised)
         case ast.Attribute():
             return _refined(node, attribute_type(type_of(node.value), node.attr, node))
         case ast.Call():
@@ -229,6 +234,8 @@ def _call_type(call: ast.Call) -> Type:
         if name in sdk.PYDANTIC_COPIES and (own := [atom for atom in receiver if isinstance(atom, Class | Instance)]):
             return frozenset(Instance(atom.node) for atom in own)
     result = union(_result(atom, call) for atom in type_of(call.func))
+    if not holds_sdk(result) and call.args and (told := sdk.told_by_argument(name or "", call.args[0], type_of)):
+        return told if not any(isinstance(atom, Function) for atom in type_of(call.func)) else result
     if result <= ANY | FOREIGN and isinstance(call.func, ast.Attribute):
         return STR if name in _TEXT_METHODS else JSON if name == "json" else result or ANY
     return result

@@ -123,7 +123,11 @@ def _passed_on(function: Def | ast.Lambda) -> list[ast.expr]:
         return [function]
     module = module_of(function)
     uses = module.attributes.get(function.name, []) if is_method(function) else module.names.get(function.name, [])
-    return [use for use in uses if receiving_call(use)]
+    return [
+        use
+        for use in uses
+        if receiving_call(use) or (isinstance(parent(use), ast.List) and receiving_call(parent(use)))
+    ]
 
 
 def _callback_argument(callback: ast.expr, position: int, infer: Infer) -> Type:

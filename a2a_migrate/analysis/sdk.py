@@ -17,6 +17,8 @@ from a2a_migrate.analysis.types import (
     STR,
     Atom,
     External,
+    Fixed,
+    Infer,
     Many,
     Map,
     Method,
@@ -49,6 +51,7 @@ class Entry:
     drop: tuple[str, ...] = ()
     add: dict[str, str] = field(default_factory=dict)
     awaited: bool = False
+    told_by_argument: bool = False
     gone: str | None = None
 
 
@@ -140,6 +143,10 @@ def expand_aliases(value: Type) -> Type:
     def expand(atom: Atom) -> Type:
         if isinstance(atom, Many):
             return only(Many(expand_aliases(atom.item), atom.field))
+        if isinstance(atom, Map):
+            return only(Map(atom.key, expand_aliases(atom.value), atom.field))
+        if isinstance(atom, Fixed):
+            return only(Fixed(tuple(map(expand_aliases, atom.items))))
         if atom == Sdk("Json"):
             return JSON
         meaning = isinstance(atom, Sdk) and atom.name in api() and api()[atom.name].means
@@ -198,6 +205,18 @@ def result_type(callee: Symbol | Method) -> Type:
     if callee.name in PYDANTIC_COPIES:
         return only(Sdk(callee.owner))
     return ANY if callee.name not in PYDANTIC_DUMPS else STR if callee.name.endswith("json") else JSON
+
+
+def told_by_argument(method: str, first: ast.expr, infer: Infer) -> Type:
+    """The result of a method of an untraced object, where the first argument shows which class the object has."""
+    entries = (found[1] for owner in _told_classes() if (found := member(owner, method)))
+    taking = (entry for entry in entries if entry.takes and described(next(iter(entry.takes.values()))) & infer(first))
+    return next((described(entry.gives) for entry in taking if entry.gives), NOTHING)
+
+
+@cache
+def _told_classes() -> list[str]:
+    return [name for name, entry in api().items() if entry.told_by_argument]
 
 
 def has_ancestor(value: Type, *bases: str) -> bool:

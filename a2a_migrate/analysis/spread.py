@@ -137,6 +137,8 @@ class _Spread:
                 return self._bound(above)
             if isinstance(above, ast.arguments):
                 return self.add((*above.posonlyargs, *above.args, *above.kwonlyargs))
+            if isinstance(above, ast.withitem) and isinstance(info := above.optional_vars, ast.Name):
+                self.add(map(parent, module_of(info).reads(info.id, info)))  # `pytest.raises(...) as info`
             if isinstance(above, ast.ExceptHandler):
                 return self.add(module_of(above).reads(above.name or "", above))
             for target in _targets(above):

@@ -17,6 +17,7 @@ from a2a_migrate.analysis.syntax import (
     call_of,
     contains,
     end,
+    last_name,
     lineage,
     parent,
     start,
@@ -175,6 +176,13 @@ def binder_type(binder: ast.AST, infer: Infer) -> Type:
         case ast.AugAssign() | ast.AnnAssign():
             return NOTHING
     return ANY
+
+
+def raised_type(info: ast.Name, infer: Infer) -> Type:
+    """What `with pytest.raises(...) as info` or `assertRaises` has caught."""
+    managers = (above.context_expr for binder in reaching(info) if isinstance(above := parent(binder), ast.withitem))
+    tests = (call for call in managers if isinstance(call, ast.Call) and call.args)
+    return union(_instances(call.args[0], infer) for call in tests if "raises" in (last_name(call) or "").lower())
 
 
 def _instances(classes: ast.expr, infer: Infer) -> Type:
