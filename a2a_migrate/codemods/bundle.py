@@ -68,7 +68,9 @@ def _runtime() -> tuple[dict[str, _Definition], dict[str, _Import]]:
             if source.module.startswith("a2a_migrate."):
                 read(source.module.rpartition(".")[2])
             else:
-                assert imports.setdefault(name, source) == source, f"the runtime imports two things as {name}"
+                known = imports.setdefault(name, source)
+                is_same = known.name == source.name and known.module.split(".")[0] == source.module.split(".")[0]
+                assert is_same, f"the runtime imports two things as {name}"
         for previous, statement in pairwise(tree.body):
             if defined := _defined_name(statement):
                 assert defined not in definitions, f"the runtime defines {defined} twice"

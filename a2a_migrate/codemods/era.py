@@ -10,6 +10,7 @@ from typing import Literal
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.module import Module
+from a2a_migrate.analysis.narrowing import guards
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.relevance import imported_module
 from a2a_migrate.analysis.syntax import enclosing, keyword, last_name
@@ -17,6 +18,7 @@ from a2a_migrate.codemods.symbols import COMPAT_MODULE
 from a2a_migrate.tables import load_table
 
 Era = Literal["0.3", "1.x", "unknown"]
+_VERSION_TEST = re.compile(r"(?i)(a2a|sdk)_?(v\d|version)|is_?v1\b|is_legacy_(a2a|sdk)")
 
 
 @cache
@@ -52,10 +54,20 @@ def _is_sdk_name(node: ast.expr, module: Module) -> bool:
 
 
 def serves_both(module: Module) -> bool:
-    """Whether the file tries the imports of 1.x and falls back on those of 0.3, or the other way round."""
-    tries = {enclosing(alias, ast.Try) for alias in _new_imports(module)} - {None}
-    old = (a for a in module.nodes(ast.alias) if f"{imported_module(a)}.{a.name}" in sdk.changes())
-    return any(enclosing(alias, ast.Try) in tries for alias in old)
+    """Whether the file imports names of 1.x or names of 0.3, whichever is installed."""
+
+    def is_conditional(alias: ast.alias) -> bool:
+        branch = enclosing(alias, ast.If)
+        return bool(enclosing(alias, ast.Try) or (branch and last_name(branch.test) != "TYPE_CHECKING"))
+
+    new = [alias for alias in _new_imports(module) if not imported_module(alias).endswith(COMPAT_MODULE)]
+    old = [alias for alias in module.nodes(ast.alias) if f"{imported_module(alias)}.{alias.name}" in sdk.changes()]
+    return bool(old) and any(map(is_conditional, new)) and all(map(is_conditional, old))
+
+
+def is_kept_for_old_sdk(node: ast.AST) -> bool:
+    """Whether this runs only after asking which SDK is installed."""
+    return any(_VERSION_TEST.search(ast.unparse(test)) for test, _ in guards(node))
 
 
 class Eras:

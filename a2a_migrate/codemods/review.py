@@ -13,7 +13,7 @@ from a2a_migrate.analysis.spread import include_callees
 from a2a_migrate.analysis.syntax import Def, end, receiving_call, start
 from a2a_migrate.catalog import rules
 from a2a_migrate.codemods.edits import Comment, Edit, Fix, code
-from a2a_migrate.codemods.era import Era, Eras, serves_both
+from a2a_migrate.codemods.era import Era, Eras, is_kept_for_old_sdk, serves_both, shows_1x
 from a2a_migrate.codemods.hints import has_hint
 from a2a_migrate.codemods.markers import Marker, marked_line, marker_text, markers
 from a2a_migrate.codemods.overlap import standing
@@ -51,7 +51,7 @@ def analyse(sources: Mapping[Path, bytes]) -> Project:
 
 
 def review(project: Project, options: Options) -> list[Review]:
-    found = {path: [] if serves_both(module) else list(run_rules(module)) for path, module in project.modules.items()}
+    found = {path: _proposed(module) for path, module in project.modules.items()}
     marks = {path: markers(module) for path, module in project.modules.items()}
     showing_03 = [path for path, fixes in found.items() if any(_is_evidence(fix, marks[path]) for fix in fixes)]
     eras = Eras(project, showing_03)
@@ -62,6 +62,13 @@ def review(project: Project, options: Options) -> list[Review]:
     proposed = Counter(fix.group for fixes in found.values() for fix in fixes if fix.group is not None)
     _undo_broken_groups(reviews, proposed - sum((result.groups for result in reviews), Counter()))
     return reviews
+
+
+def _proposed(module: Module) -> list[Fix]:
+    if serves_both(module):
+        return []
+    fixes = list(run_rules(module))
+    return [fix for fix in fixes if not is_kept_for_old_sdk(fix.node)] if fixes and shows_1x(module) else fixes
 
 
 def _undo_broken_groups(reviews: list[Review], broken: Counter[object]) -> None:

@@ -1,14 +1,17 @@
 """JSON in the shape of 0.3, through the 0.3 models that SDK 1.x still ships."""
 
 import copy
+import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from a2a.compat.v0_3 import conversions
 from a2a.compat.v0_3 import types as v03
 from a2a.types import AgentCard, SecurityScheme, TaskPushNotificationConfig, TaskStatusUpdateEvent
+from google.protobuf.json_format import ParseDict
 from google.protobuf.message import Message as ProtoMessage
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 from pydantic.alias_generators import to_snake
 
 from a2a_migrate.runtime.cards import interface_version, scheme_of, security_scheme, v03_interfaces
@@ -17,6 +20,7 @@ from a2a_migrate.runtime.kinds import is_final
 from a2a_migrate.runtime.values import json_ready, parse_timestamp, whole_numbers
 
 AnyMessage = TypeVar("AnyMessage", bound=ProtoMessage)
+_IS_V1_JSON = re.compile(r"'(ROLE_|TASK_STATE_|supportedInterfaces'|raw'|mediaType'|securityRequirements')")
 
 
 def is_sdk_object(value: Any) -> bool:
@@ -106,22 +110,28 @@ def _as_input(data: Any) -> Any:
 
 
 def from_v03(cls: type[AnyMessage], data: Any) -> AnyMessage:
-    """An object of `cls` from 0.3 JSON data or constructor arguments, validated as 0.3 did."""
+    """An object of `cls` from 0.3 JSON or constructor arguments, validated as 0.3 did. JSON of 1.0 is read too."""
     if isinstance(data, cls):
         return data
-    model = v03_model(cls)
-    if cls is TaskPushNotificationConfig and "url" in data:
-        model = v03.PushNotificationConfig
-    result: AnyMessage = _from_model(cls, model.model_validate(_as_input(data)))
+    is_inner = cls is TaskPushNotificationConfig and isinstance(data, dict) and "url" in data
+    try:
+        model = (v03.PushNotificationConfig if is_inner else v03_model(cls)).model_validate(_as_input(data))
+    except ValidationError:
+        if not _IS_V1_JSON.search(repr(data)):
+            raise
+        return ParseDict(data, cls())
+    result: AnyMessage = _from_model(cls, model)
     return result
 
 
 def from_v03_json(cls: type[AnyMessage], text: str | bytes) -> AnyMessage:
     """An object of `cls` from the JSON text of 0.3."""
-    is_inner = cls is TaskPushNotificationConfig and "otification" not in str(text)
-    model = v03.PushNotificationConfig if is_inner else v03_model(cls)
-    result: AnyMessage = _from_model(cls, model.model_validate_json(text))
-    return result
+    try:
+        data = json.loads(text)
+    except ValueError:
+        v03_model(cls).model_validate_json(text)  # Raises the error that 0.3 did.
+        raise
+    return from_v03(cls, data)
 
 
 def _from_model(cls: Any, model: Any) -> Any:

@@ -3,6 +3,7 @@
 from enum import Enum
 from typing import Any
 
+from a2a.compat.v0_3 import types as v03
 from a2a.types import Role, TaskState
 
 _STATE_LABELS = {
@@ -47,8 +48,8 @@ def state_name(state: Any) -> str:
 
 
 def state_text(state: Any) -> Any:
-    """What printing a state showed on 0.3, such as "TaskState.input_required"."""
-    return f"TaskState.{state_name(state)}" if type(state) is int else state
+    """A state in a form that prints as it did on 0.3, such as "TaskState.input_required"."""
+    return v03.TaskState(state_label(state)) if type(state) is int else state
 
 
 def parse_state(label: Any) -> Any:
@@ -67,8 +68,8 @@ def role_label(role: Any) -> Any:
 
 
 def role_text(role: Any) -> Any:
-    """What printing a role showed on 0.3, such as "Role.user"."""
-    return f"Role.{role_label(role)}" if type(role) is int else role
+    """A role in a form that prints as it did on 0.3, such as "Role.user"."""
+    return v03.Role(role_label(role)) if type(role) is int else role
 
 
 def parse_role(label: Any) -> Any:

@@ -55,6 +55,10 @@ print(json.dumps(Counter(task.status.state.value for task in tasks), sort_keys=T
 print(json.dumps({task.status.state: task.id for task in tasks}))
 print(", ".join(task.status.state for task in tasks))
 print([task.id for task in sorted(tasks, key=lambda task: task.status.state)])
+seen = []
+for task in tasks:
+    seen.append(task.status.state)
+print(seen, sorted(seen)[0].value, [task.status.state for task in tasks[:1]], f"{seen[0]!r} {seen[0]}")
 print(TaskState["input_required"].value, TaskState.auth_required.value, [role.value for role in Role])
 print(str(say("hi").role), say("hi", "agent").role == Role.agent, getattr(TaskState, "failed").name)
 for label in ("canceled", "paused"):

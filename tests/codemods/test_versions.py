@@ -43,6 +43,14 @@ def test_a_file_that_serves_both_versions_is_left_alone(tmp_path):
     assert apply(tmp_path).changes == {}
 
 
+def test_a_branch_for_the_old_sdk_is_left_alone(tmp_path):
+    (tmp_path / "both.py").write_text(
+        "from a2a.types import AgentCard\n\n\ndef address(card: AgentCard):\n"
+        "    return card.supported_interfaces[0].url if IS_A2A_V1 else card.url\n"
+    )
+    assert apply(tmp_path).changes == {}
+
+
 def test_a_todo_is_reported_until_it_is_removed(tmp_path):
     script = tmp_path / "either.py"
     script.write_text(EITHER)

@@ -30,8 +30,7 @@ def change_of(origin: str) -> sdk.Change | None:
     if sdk.is_gone_module(origin):
         home = sdk_homes().get(name) if not origin.startswith("a2a.grpc") else None
         return elsewhere or sdk.Change(home and f"{home}.{name}", advice="its module is gone")
-    is_elsewhere = elsewhere is not None and not (elsewhere.to or "").endswith(f".{name}") and name not in sdk_homes()
-    return elsewhere if is_elsewhere else None
+    return sdk.changes().get(f"a2a.types.{name}") if name not in sdk_homes() else None
 
 
 def _short(dotted: str) -> str:
