@@ -1,18 +1,165 @@
-"""Calls on a client."""
+"""Calls on the clients that a factory makes."""
 
 import ast
+from collections.abc import Iterator
+from dataclasses import replace
 
-from a2a_migrate.analysis.syntax import argument, last_name, parent
+from a2a_migrate.analysis import sdk
+from a2a_migrate.analysis.inference import type_of
+from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.project import Project
+from a2a_migrate.analysis.syntax import argument, is_constant, keyword, last_name, parent, string, unpacks
+from a2a_migrate.analysis.types import MOCK, Instance, literals, sdk_names
 from a2a_migrate.codemods.access import callee
-from a2a_migrate.codemods.edits import Fix, fix, put
+from a2a_migrate.codemods.edits import Append, Edit, Fix, Remove, code, fix, manual, put
+from a2a_migrate.codemods.era import shows_1x
 from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.rules.client.doubles import sending_is_faked
+
+_UNARY_CALLS = ("get_task", "cancel_task", "set_task_callback", "get_task_callback", "get_card")
+ERROR_DETAILS = (
+    "When an agent still on 0.3 answers with an error, a 1.x client drops its `data`, and its code if that is the "
+    "agent's own."
+)
+
+
+def _mentions_http_kwargs(project: Project) -> bool:
+    def mentions(tree: ast.Module) -> bool:
+        module = module_of(tree)
+        as_keyword = (call for call in module.nodes(ast.Call) if last_name(call) in ("dict", "update"))
+        is_key = any(string(node) == "http_kwargs" for node in module.nodes(ast.Constant))
+        return is_key or any(keyword(call, "http_kwargs") for call in as_keyword)
+
+    return any("http_kwargs" in module.text and mentions(module.tree) for module in project.modules.values())
+
+
+def _context_edits(call: ast.Call) -> Iterator[Edit]:
+    context, extensions = keyword(call, "context"), keyword(call, "extensions")
+    if extensions and context:
+        yield put(context.value, "call_context($context, $uris)", context=context.value, uris=extensions.value)
+        yield Remove(extensions)
+    elif extensions:
+        yield put(extensions, "context=call_context(extensions=$uris)", uris=extensions.value)
+    elif (
+        context
+        and last_name(context.value) != "call_context"
+        and not is_constant(context.value, None)
+        and module_of(call).project.memo(_mentions_http_kwargs)
+    ):
+        yield put(context.value, "call_context($context)", context=context.value)
+
+
+def _with_running_task(call: ast.Call) -> Iterator[Edit]:
+    loop = parent(call)
+    name = loop.target if isinstance(loop, ast.AsyncFor) else None
+    if isinstance(name, ast.Name) and not module_of(call).reads(name.id, name):
+        return
+    yield put(call, "with_running_task($stream)", stream=call)
+
+
+def _may_be_client(call: ast.Call, receiver: ast.expr, message: ast.expr | None) -> bool:
+    """Whether an object whose class was not traced is called as only a factory's client is."""
+    known = type_of(receiver)
+    own = [atom.node for atom in known if isinstance(atom, Instance)]
+    if sdk_names(known) or known == MOCK or isinstance(parent(call), ast.Await):
+        return False
+    if own and not any(last_name(base) == "Protocol" for definition in own for base in definition.bases):
+        return False
+    is_iterated = isinstance(parent(call), ast.AsyncFor | ast.comprehension)
+    is_near = is_iterated and "client" in ast.unparse(receiver).lower() and "a2a" in module_of(call).text
+    return message is not None and (is_near or "Message" in sdk_names(type_of(message)))
 
 
 @rule("client-call", ast.Call)
 def send(call: ast.Call) -> Fix | None:
-    if callee(call) != "Client.send_message" or last_name(parent(call)) == "with_running_task":
+    if not isinstance(method := call.func, ast.Attribute) or method.attr != "send_message":
         return None
-    if not (message := argument(call, 0, "request")) or last_name(message) == "SendMessageRequest":
+    message = argument(call, 0, "request")
+    is_traced = "Client" in sdk_names(type_of(method.value)) or callee(call) == "Client.send_message"
+    if message and sdk_names(type_of(message)) & {"MessageSendParams", "SendMessageRequest"}:
         return None
-    edits = put(message, "SendMessageRequest(message=$m)", m=message), put(call, "with_running_task($c)", c=call)
-    return fix(call, "`send_message` takes a request on 1.x", *edits).ambiguous()
+    if last_name(parent(call)) == "with_running_task" or not (is_traced or _may_be_client(call, method.value, message)):
+        return None
+    is_alone = len(sdk_names(type_of(method.value))) == 1 and not any(
+        isinstance(atom, Instance) for atom in type_of(method.value)
+    )
+    if message and is_alone and not unpacks(call) and not sending_is_faked(call):
+        edits = [*_request_edits(call, message), *_context_edits(call), *_with_running_task(call)]
+    else:
+        edits = [put(call, "stream_message($all)", all=[method.value, *call.args, *call.keywords])]
+    found = fix(call, "on 1.x `send_message` takes a whole request, and yields each update without its task", *edits)
+    takes_message = is_traced and message is not None and type_of(message) == sdk.described("Message")
+    is_old = (takes_message and not shows_1x(module_of(call))) or keyword(call, "request_metadata")
+    return replace(found, notice=ERROR_DETAILS).ambiguous(not is_old)
+
+
+def _request_edits(call: ast.Call, message: ast.expr) -> Iterator[Edit]:
+    fields = [code("message=$message", message=message)]
+    for old, new in (("configuration", "configuration"), ("request_metadata", "metadata")):
+        if named := keyword(call, old):
+            fields.append(code("$name=$value", name=new, value=named.value))
+            yield Remove(named)
+    yield put(message, "SendMessageRequest($fields)", fields=fields)
+
+
+@rule("client-call", ast.Call)
+def resubscribe(call: ast.Call) -> Fix | None:
+    if not isinstance(method := call.func, ast.Attribute) or method.attr != "resubscribe":
+        return None
+    request, known = argument(call, 0, "request"), sdk_names(type_of(method.value))
+    is_told = not known and request is not None and "TaskIdParams" in sdk_names(type_of(request))
+    if not is_told and callee(call) != "Client.resubscribe":
+        return None
+    edit = put(call, "stream_updates($all)", all=[method.value, *call.args, *call.keywords])
+    return fix(call, "on 1.x this is `subscribe`, which yields the task first and then each update without it", edit)
+
+
+@rule("client-call", ast.Call)
+def call_once(call: ast.Call) -> Iterator[Fix]:
+    if not isinstance(method := call.func, ast.Attribute) or method.attr not in _UNARY_CALLS:
+        return
+    context = keyword(call, "context")
+    is_traced = callee(call) == f"Client.{method.attr}"
+    has_context = context is not None and "ClientCallContext" in sdk_names(type_of(context.value))
+    if not is_traced and (not has_context or sdk_names(type_of(method.value))):
+        return
+    if is_traced and method.attr == "get_task_callback":
+        yield _get_push_config(call, method.value)
+        return
+    if edits := list(_context_edits(call)):
+        message = "on 1.x headers, timeouts and extensions are fields of the call's context"
+        yield fix(call, message, *edits).under("call-context").ambiguous(not keyword(call, "extensions"))
+    if is_traced and method.attr == "get_card":
+        edit = Append(call, code("request=GetExtendedAgentCardRequest()"))
+        yield fix(call, "`get_extended_agent_card` takes a request on 1.x", edit)
+
+
+def _get_push_config(call: ast.Call, client: ast.expr) -> Fix:
+    options = [named for named in call.keywords if named.arg != "request"]
+    context = [code("context=call_context($options)", options=options)] if options else []
+    edit = put(call, "get_push_config($all)", all=[client, *filter(None, [argument(call, 0, "request")]), *context])
+    return fix(call, "1.x finds a push config only by its id, where 0.3 gave the first", edit)
+
+
+@rule("client-call", ast.Call)
+def close(call: ast.Call) -> Fix | None:
+    if not isinstance(call.func, ast.Attribute) or callee(call) != "Client.close":
+        return None
+    edit = put(call, "close_with_http($client)", client=call.func.value)
+    return fix(call, "on 1.x `close` leaves open the httpx client that it was given", edit).ambiguous()
+
+
+@rule("call-context", ast.Dict, ast.keyword)
+def other_http_options(node: ast.Dict | ast.keyword) -> Iterator[Fix]:
+    if isinstance(node, ast.Dict):
+        options = [value for key, value in zip(node.keys, node.values, strict=True) if string(key) == "http_kwargs"]
+        options *= last_name(parent(parent(node))) == "ClientCallContext"
+    else:
+        call = parent(node)
+        is_option = node.arg == "http_kwargs" and isinstance(call, ast.Call)
+        options = [node.value] if is_option and (callee(call) or "").startswith("A2AClient.") else []
+    for value in options:
+        keys = {string(key) for written in literals(type_of(value)) for key in getattr(written, "keys", ())}
+        if lost := sorted(filter(None, keys - {"headers", "timeout"})):
+            message = f"1.x cannot set `{'`, `'.join(lost)}` for one call: set it on the httpx client"
+            yield manual(value, message).ambiguous()

@@ -1,0 +1,124 @@
+"""The exceptions of clients."""
+
+import ast
+from collections.abc import Iterator
+
+from a2a_migrate.analysis.inference import type_of
+from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.syntax import (
+    alternatives,
+    argument,
+    builtin_call,
+    call_of,
+    in_annotation,
+    is_repeatable,
+    last_name,
+    lineage,
+    parent,
+    probed_attribute,
+)
+from a2a_migrate.analysis.types import sdk_names
+from a2a_migrate.codemods.access import callee, sdk_name
+from a2a_migrate.codemods.edits import Fix, Ref, Value, code, either, fix, manual, put
+from a2a_migrate.codemods.registry import rule
+
+_TESTS = {
+    "A2AClientHTTPError": "is_http_error",
+    "A2AClientJSONError": "is_json_error",
+    "A2AClientJSONRPCError": "is_rpc_error",
+}
+_OWN_CLASSES = {"A2AClientHTTPError": "ClientHTTPError", "A2AClientJSONError": "ClientJSONError"}
+_ANY_ERROR = Ref("a2a.utils.errors.A2AError")
+_WIDER = "on 1.x an agent's errors are no `A2AClientError`; `A2AError` is the base of both"
+
+
+def _uses(tree: ast.Module) -> Iterator[tuple[ast.expr, str]]:
+    module = module_of(tree)
+    renamed = {alias.asname for alias in module.nodes(ast.alias) if alias.name.startswith("A2AClient")}
+    for index in (module.names, module.attributes):
+        for word in (word for word in index if word.startswith("A2AClient") or word in renamed):
+            for node in index[word]:
+                if isinstance(node.ctx, ast.Load) and (name := sdk_name(node)) in (*_TESTS, "A2AClientError"):
+                    yield node, name
+
+
+@rule("client-error", ast.Module)
+def use_error_class(tree: ast.Module) -> Iterator[Fix | None]:
+    for node, name in _uses(tree):
+        place, user = next(pair for pair in lineage(node) if not isinstance(pair[1], ast.Tuple | ast.BinOp))
+        is_test = isinstance(user, ast.Call) and builtin_call(user, "isinstance") and user.args[1:] == [place]
+        if name == "A2AClientError":
+            if not call_of(node) and not isinstance(user, ast.ClassDef) and not in_annotation(node):
+                yield fix(node, _WIDER, put(node, "$base", base=_ANY_ERROR)).ambiguous()
+        elif isinstance(user, ast.ExceptHandler):
+            yield fix(node, _gone(name), put(node, "caught_if($test)", test=Ref(_TESTS[name])))
+        elif is_test and isinstance(user, ast.Call):
+            yield fix(user, _gone(name), put(user, _instance_test(*user.args)))
+        elif call_of(node) or isinstance(user, ast.ClassDef):
+            yield _own_error(node, name)
+        elif not in_annotation(node):
+            yield _as_value(node, name, user)
+
+
+def _gone(name: str) -> str:
+    return f"1.x has no `{name}`, and tells such errors apart by their cause"
+
+
+def _instance_test(value: ast.expr, classes: ast.expr) -> Value:
+    options = alternatives(classes)
+    others = [option for option in options if sdk_name(option) not in _TESTS]
+    is_once = is_repeatable(value) or len(options) == 1
+    subjects: list[Value] = [value] * len(options)
+    if not is_once:
+        subjects = [code("(error := $value)", value=value), *[code("error")] * len(options)]
+    helpers = [Ref(_TESTS[name]) for option in options if (name := sdk_name(option) or "") in _TESTS]
+    tests = [code("$test($error)", test=test, error=error) for test, error in zip(helpers, subjects, strict=False)]
+    if others:
+        template = "isinstance($error, $others)" if len(others) == 1 else "isinstance($error, ($others))"
+        tests.append(code(template, error=subjects[-1], others=others))
+    return either(*tests)
+
+
+def _own_error(node: ast.expr, name: str) -> Fix | None:
+    if name in _OWN_CLASSES:
+        return fix(node, _gone(name), put(node, _OWN_CLASSES[name]))
+    if (call := call_of(node)) and (response := argument(call, 0, "error")):
+        return fix(call, "on 1.x an agent's error is raised as itself", put(call, "$response.error", response=response))
+    return None
+
+
+def _as_value(node: ast.expr, name: str, user: ast.AST) -> Fix:
+    """The class is handed to something that will catch it, and only a wider class is left for that."""
+    edit = put(node, "$base", base=_ANY_ERROR if name == "A2AClientJSONRPCError" else Ref("a2a.client.A2AClientError"))
+    if last_name(user) in ("raises", "assertRaises", "assertRaisesRegex"):
+        return fix(node, _gone(name), edit)
+    return manual(node, f"{_gone(name)}: this class is wider, so test `{_TESTS[name]}(error)` where it is caught", edit)
+
+
+@rule("client-error", ast.Attribute, ast.Call, attributes=lambda: ("error", "status_code"))
+def read_detail(node: ast.expr) -> Fix | None:
+    if not (probe := probed_attribute(node)) or probe[1] not in ("error", "status_code"):
+        return None
+    error, name = probe
+    kinds = sdk_names(type_of(error)) & {*_TESTS, "A2AClientError"}
+    owner = "A2AClientJSONRPCError" if name == "error" else "A2AClientHTTPError"
+    if not isinstance(getattr(node, "ctx", None), ast.Load | None) or not kinds & {owner, "A2AClientError"}:
+        return None
+    value = error if name == "error" else code("http_status($error)", error=error)
+    test = code("$test($error)", test=Ref(_TESTS[owner]), error=error)
+    if builtin_call(node, "hasattr"):
+        value = test
+    elif isinstance(node, ast.Call) and node.args[2:] and kinds != {owner}:
+        value = code("$value if $test else $default", value=value, test=test, default=node.args[2])
+    return fix(node, f"the client errors of 1.x have no `{name}`", put(node, value)).ambiguous(owner not in kinds)
+
+
+@rule("client-error", ast.ExceptHandler)
+def catch_grpc_error(handler: ast.ExceptHandler) -> Fix | None:
+    if not handler.type or not {"AioRpcError", "RpcError"} & set(map(last_name, alternatives(handler.type))):
+        return None
+    body = (node for statement in getattr(parent(handler), "body", ()) for node in ast.walk(statement))
+    if not any(isinstance(node, ast.Call) and (callee(node) or "").startswith("Client.") for node in body):
+        return None
+    message = "a 1.x client raises `TaskNotFoundError` and the like for gRPC too: catch `A2AError`, and see `__cause__`"
+    return manual(handler, message).ambiguous()

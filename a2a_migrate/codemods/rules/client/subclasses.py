@@ -1,0 +1,47 @@
+"""The project's own interceptors, clients, factories and transports."""
+
+import ast
+
+from a2a_migrate.analysis.classes import hierarchy, sdk_bases
+from a2a_migrate.analysis.inference import type_of
+from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.syntax import Def, parameters
+from a2a_migrate.codemods.access import sdk_name
+from a2a_migrate.codemods.edits import Append, Fix, code, fix, manual, put
+from a2a_migrate.codemods.registry import rule
+
+_CHANGED_METHODS = {
+    "Client": ("send_message", "resubscribe", "set_task_callback", "get_task_callback", "get_card", "consume"),
+    "ClientTransport": ("send_message", "resubscribe", "set_task_callback", "get_task_callback", "get_card"),
+    "ClientFactory": ("create", "connect"),
+    "AuthInterceptor": ("intercept",),
+}
+
+
+def _methods(definition: ast.ClassDef) -> dict[str, Def]:
+    return {node.name: node for owner in hierarchy(definition, type_of) for node in owner.body if isinstance(node, Def)}
+
+
+@rule("interceptor", ast.ClassDef)
+def intercept(definition: ast.ClassDef) -> Fix | None:
+    message = "1.x calls `before` and `after` on an interceptor, and never `intercept`"
+    base = next((base for base in definition.bases if sdk_name(base) == "ClientCallInterceptor"), None)
+    if base and not _methods(definition).keys() & {"before", "after"}:
+        return fix(base, message, put(base, "PayloadInterceptor")).ambiguous("intercept" not in _methods(definition))
+    method = _methods(definition).get("intercept") if not definition.bases else None
+    if not method or "http_kwargs" not in [one.arg for one in parameters(method)] or len(parameters(method)) != 6:
+        return None
+    if definition in module_of(definition).variables("before"):
+        return None
+    hooks = code("before, after = PayloadInterceptor.before, PayloadInterceptor.after")
+    return fix(definition, message, Append(definition, hooks)).ambiguous()
+
+
+@rule("client-subclass", ast.ClassDef)
+def override_client(definition: ast.ClassDef) -> Fix | None:
+    own = [node.name for node in definition.body if isinstance(node, Def)]
+    for base in sdk_bases(definition, type_of) if definition.bases else ():
+        if changed := [name for name in _CHANGED_METHODS.get(base, ()) if name in own]:
+            message = f"1.x calls `{'`, `'.join(changed)}` of a `{base}` in another way or not at all: port them"
+            return manual(definition, message).ambiguous(set(changed) <= {"send_message", "create"})
+    return None
