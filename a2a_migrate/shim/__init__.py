@@ -2,7 +2,17 @@
 
 from a2a_migrate.shim.asgi import CompatMiddleware
 from a2a_migrate.shim.core import Shim
-from a2a_migrate.shim.steps import BrokenReplyError, Exchange, Head, Read, Request
+from a2a_migrate.shim.steps import BrokenReplyError, Exchange, Head, Read, Request, advance
 from a2a_migrate.shim.transport import CompatTransport
 
-__all__ = ["BrokenReplyError", "CompatMiddleware", "CompatTransport", "Exchange", "Head", "Read", "Request", "Shim"]
+__all__ = [
+    "BrokenReplyError",
+    "CompatMiddleware",
+    "CompatTransport",
+    "Exchange",
+    "Head",
+    "Read",
+    "Request",
+    "Shim",
+    "advance",
+]

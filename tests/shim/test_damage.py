@@ -6,8 +6,7 @@ import random
 import pytest
 
 from a2a_migrate import schema, to_v03
-from a2a_migrate.shim import Head, Read, Request, Shim
-from a2a_migrate.shim.steps import advance
+from a2a_migrate.shim import Head, Read, Request, Shim, advance
 from tests.shim.fakes import NEW_MESSAGE, call, error, frame, new_status, new_task, result
 
 JUNK = [None, True, 0, -1, 1.5, "", "x", [], [None], [{}], {}, {"x": None}]
