@@ -1,0 +1,1 @@
+"""The users' own tests: their mocks and fakes, patch targets, and assertions."""

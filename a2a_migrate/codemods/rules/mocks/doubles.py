@@ -1,0 +1,188 @@
+"""Finds the mocks, namespaces and fakes that tests build, and what they set on each."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from a2a_migrate.analysis.classes import hierarchy, member_binders, sdk_bases
+from a2a_migrate.analysis.flow import places
+from a2a_migrate.analysis.inference import MOCK_CLASSES, type_of
+from a2a_migrate.analysis.models import field_names
+from a2a_migrate.analysis.module import Module, module_of, scope_of
+from a2a_migrate.analysis.project import Project
+from a2a_migrate.analysis.relevance import imported_module, is_test_file
+from a2a_migrate.analysis.syntax import (
+    access_path,
+    argument,
+    builtin_call,
+    end,
+    function_of,
+    last_name,
+    parent,
+    start,
+    string,
+    unpacks,
+)
+from a2a_migrate.analysis.types import Class
+
+Chain = tuple[str, ...]
+_MOCK_OPTIONS = ("spec", "spec_set", "name", "instance")
+
+
+@dataclass(frozen=True)
+class Setting:
+    chain: Chain  # ("root", "text") for `double.root.text = value`
+    value: ast.expr | None  # None if the attribute is deleted, or its value is not known
+    statement: ast.stmt | None = None  # None for what the double is created with
+
+
+@dataclass(eq=False)
+class Double:
+    call: ast.Call
+    places: list[ast.expr]  # The call, and each expression that later stands for its result
+    settings: list[Setting] = field(default_factory=list)
+    uses: list[ast.expr] = field(default_factory=list)  # The places that set nothing
+    is_fake: bool = False  # An instance of a class of the tests
+
+    @property
+    def is_mock(self) -> bool:
+        return last_name(self.call) in MOCK_CLASSES
+
+    @property
+    def spec(self) -> ast.expr | None:
+        return spec_of(self.call)
+
+    @property
+    def words(self) -> list[str]:
+        """Those in the names of the double's variable, keyword or class, and of a function that returns it."""
+        names = [last_name(self.call), last_name(holder_of(self.call)), getattr(parent(self.call), "arg", None)]
+        names += [getattr(function_of(use), "name", None) for use in self.uses if isinstance(parent(use), ast.Return)]
+        return [word.lower() for name in names for word in re.findall(r"[A-Z]?[a-z]+", name or "")]
+
+    def values(self, *chain: str) -> list[ast.expr]:
+        return [setting.value for setting in self.settings if setting.chain == chain and setting.value]
+
+
+@dataclass(frozen=True)
+class Doubles:
+    all: list[Double]
+    at: dict[ast.expr, list[Double]]  # The doubles for which an expression may stand
+
+    def within(self, value: ast.expr) -> list[Double]:
+        """The doubles that a value is, or that it lists."""
+        return [double for item in elements(value) or [value] for double in self.at.get(item, ())]
+
+
+def is_test(module: Module) -> bool:
+    libraries = (imported_module(alias).partition(".")[0] for alias in module.nodes(ast.alias))
+    return is_test_file(module.path) or any(name in ("pytest", "unittest", "mock") for name in libraries)
+
+
+def spec_of(call: ast.Call) -> ast.expr | None:
+    if last_name(call) not in MOCK_CLASSES:
+        return None
+    return argument(call, 0, "spec") or argument(call, None, "spec_set")
+
+
+def holder_of(value: ast.expr) -> ast.expr | None:
+    """The variable or attribute to which a value is assigned."""
+    match parent(value):
+        case ast.Assign(targets=[target]) | ast.AnnAssign(target=target) if access_path(target):
+            return target
+    return None
+
+
+def assigned_value(node: ast.expr) -> ast.expr:
+    """Look through a variable that is assigned once."""
+    binders = module_of(node).bindings(node.id, node) if isinstance(node, ast.Name) else []
+    assignment = parent(binders[0]) if len(binders) == 1 else None
+    return assignment.value if isinstance(assignment, ast.Assign) else node
+
+
+def elements(value: ast.expr) -> list[ast.expr] | None:
+    match assigned_value(value):
+        case ast.List(elts=items) | ast.Tuple(elts=items):
+            return items
+        case ast.ListComp(elt=item):
+            return [item]
+    return None
+
+
+def chain_above(place: ast.expr) -> tuple[Chain, ast.expr]:
+    """The attributes that are taken from a place, one after the other, and the whole expression."""
+    chain: Chain = ()
+    while isinstance(above := parent(place), ast.Attribute):
+        chain, place = (*chain, above.attr), above
+    return chain, place
+
+
+def find_doubles(project: Project) -> Doubles:
+    modules = [module for module in project.modules.values() if project.near_sdk and is_test(module)]
+    found = [double for module in modules for call in module.nodes(ast.Call) if (double := _double(call))]
+    at = defaultdict(list)
+    for double in found:
+        for place in double.places:
+            at[place].append(double)
+    return Doubles(found, dict(at))
+
+
+def _double(call: ast.Call) -> Double | None:
+    is_open = last_name(call) in (*MOCK_CLASSES, "SimpleNamespace")
+    settings = list(_arguments(call) if is_open else _members(call))
+    if not (is_open or settings) or last_name(parent(call)) == "V1Double":
+        return None
+    double = Double(call, list(dict.fromkeys([*places(call), *_same_attribute(call)])), settings, is_fake=not is_open)
+    for place in double.places:
+        if setting := _setting_at(place):
+            double.settings.append(setting)
+        elif place is not call or not holder_of(call):
+            double.uses.append(place)
+    double.settings.sort(key=lambda setting: start(setting.statement or call))
+    return double
+
+
+def _arguments(call: ast.Call) -> Iterator[Setting]:
+    options = _MOCK_OPTIONS if last_name(call) in MOCK_CLASSES else ()
+    yield from (Setting((named.arg,), named.value) for named in call.keywords if named.arg and named.arg not in options)
+    if unpacks(call):
+        yield Setting(("**",), None)
+
+
+def _members(call: ast.Call) -> Iterator[Setting]:
+    """The attributes of a plain class of the tests that are named like fields of the SDK."""
+    classes = [atom.node for atom in type_of(call.func) if isinstance(atom, Class)]
+    if len(classes) != 1 or not is_test(module_of(classes[0])) or sdk_bases(classes[0], type_of):
+        return
+    owners = hierarchy(classes[0], type_of)
+    if sum(len(owner.bases) for owner in owners) >= len(owners):
+        return
+    for name in sorted(field_names()):
+        for binder in (binder for owner in owners for binder in member_binders(owner, name)):
+            yield Setting((name,), argument(call, None, name) or getattr(parent(binder), "value", None))
+
+
+def _same_attribute(call: ast.Call) -> Iterator[ast.expr]:
+    """After `event.status = Mock()`, each `event.status` until the next such assignment."""
+    holder = holder_of(call)
+    if not isinstance(holder, ast.Attribute):
+        return
+    for node in sorted(module_of(call).attributes[holder.attr], key=start):
+        if start(node) > end(call) and scope_of(node) is scope_of(call) and access_path(node) == access_path(holder):
+            if not isinstance(node.ctx, ast.Load):
+                return
+            yield node
+
+
+def _setting_at(place: ast.expr) -> Setting | None:
+    chain, whole = chain_above(place)
+    match above := parent(whole):
+        case ast.Assign(targets=[target], value=value) if chain and target is whole:
+            return Setting(chain, value, above)
+        case ast.Delete(targets=[_]) if chain:
+            return Setting(chain, None, above)
+        case ast.Call(args=[owner, name]) if builtin_call(above, "delattr") and owner is whole:
+            statement = parent(above)
+            return Setting((*chain, string(name) or ""), None, statement) if isinstance(statement, ast.Expr) else None
+    return None
