@@ -3,6 +3,7 @@
 import copy
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import aclosing, contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from a2a.server.context import ServerCallContext
@@ -20,6 +21,9 @@ from a2a_migrate.runtime.builders import maybe_await
 # 1.0 adds ListTasks, which hands a caller every task of the same owner, and all anonymous callers are one owner.
 # Turn this on once callers are authenticated and the task store keeps them apart.
 ALLOW_LIST_TASKS = False
+
+# Whether the call being served was made in 1.0.
+caller_speaks_v1 = ContextVar("caller_speaks_v1", default=False)
 
 
 def check_listing() -> None:
@@ -105,6 +109,8 @@ class ServedAgent:
     def admit(self, operation: str, context: ServerCallContext) -> Iterator[ServerCallContext]:
         """Refuse a call that the agent does not offer, or give the context that the handler is to see."""
         capabilities = self.agent_card.capabilities
+        if not self.serves_v03:
+            caller_speaks_v1.set(True)
         if operation == "on_list_tasks":
             check_listing()
         if operation == "on_message_send_stream" and not capabilities.streaming:

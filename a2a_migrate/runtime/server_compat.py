@@ -17,6 +17,7 @@ from starlette.routing import Route
 
 from a2a_migrate.runtime.cards import EXTENDED_AGENT_CARD_PATH, PREV_AGENT_CARD_WELL_KNOWN_PATH
 from a2a_migrate.runtime.errors import V03_HTTP_STATUS
+from a2a_migrate.runtime.server_agent import caller_speaks_v1
 from a2a_migrate.runtime.server_apps import (
     Endpoint,
     FastAPIApp,
@@ -28,7 +29,6 @@ from a2a_migrate.runtime.server_apps import (
     _Call,
     _edit_payloads,
 )
-from a2a_migrate.runtime.server_handler import caller_speaks_v1
 from a2a_migrate.runtime.values import whole_numbers
 
 _V03_METHODS = {

@@ -9,8 +9,7 @@ from a2a.compat.v0_3.proto_utils import ToProto
 from a2a.server.request_handlers import GrpcHandler
 from a2a.types import AgentCard, a2a_pb2_grpc
 
-from a2a_migrate.runtime.server_agent import ServedAgent
-from a2a_migrate.runtime.server_handler import caller_speaks_v1
+from a2a_migrate.runtime.server_agent import ServedAgent, caller_speaks_v1
 
 
 class GrpcAgent(GrpcHandler):

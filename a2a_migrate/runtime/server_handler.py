@@ -1,17 +1,16 @@
-"""The request handler of 0.3."""
+"""Request handlers that behave as the one of 0.3 did."""
 
 import asyncio
 import inspect
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager
-from contextvars import ContextVar
 from typing import Any
 from weakref import WeakValueDictionary
 
 from a2a.server.agent_execution import AgentExecutor, RequestContextBuilder
 from a2a.server.context import ServerCallContext
 from a2a.server.events import QueueManager
-from a2a.server.request_handlers import LegacyRequestHandler
+from a2a.server.request_handlers import DefaultRequestHandler, LegacyRequestHandler
 from a2a.server.tasks import (
     PushNotificationConfigStore,
     PushNotificationSender,
@@ -27,14 +26,12 @@ from a2a.types import (
     Task,
     TaskArtifactUpdateEvent,
     TaskNotCancelableError,
+    TaskNotFoundError,
     TaskPushNotificationConfig,
     UnsupportedOperationError,
 )
 
-from a2a_migrate.runtime.server_agent import check_listing, permissive_card
-
-# Whether the call being served was made in 1.0.
-caller_speaks_v1 = ContextVar("caller_speaks_v1", default=False)
+from a2a_migrate.runtime.server_agent import caller_speaks_v1, check_listing, permissive_card
 
 
 @contextmanager
@@ -152,3 +149,12 @@ class CompatRequestHandler(LegacyRequestHandler):
         manager = self._task_managers.get(task_id)
         if self._push_sender and manager and not isinstance(event, Message) and (task := await manager.get_task()):
             await super()._send_push_notification_if_needed(task_id, task)
+
+
+class NoCancelRequestHandler(DefaultRequestHandler):
+    """For an executor whose `cancel` raises: `DefaultRequestHandler` would let any caller fail a task that way."""
+
+    async def on_cancel_task(self, params: Any, context: ServerCallContext) -> Any:
+        if not await self.task_store.get(params.id, context):
+            raise TaskNotFoundError
+        raise TaskNotCancelableError

@@ -16,10 +16,6 @@ names:
       JSONRPCApplication: CompatJsonRpcApp
       StarletteUserProxy: a2a.server.routes.common.StarletteUser
 
-  - from: [a2a.server.apps.jsonrpc.jsonrpc_app]
-    replaced:
-      ServerCallContext: a2a.server.context.ServerCallContext
-
   - from: [a2a.server.apps, a2a.server.apps.rest, a2a.server.apps.rest.fastapi_app, a2a.server.apps.rest.rest_adapter]
     replaced:
       A2ARESTFastAPIApplication: CompatRestApp
@@ -134,7 +130,7 @@ api:
   EventConsumer:
     members:
       consume_all: {gives: "AsyncIterator[Event]"}
-      consume_one: {gives: Event}
+      consume_one: {gone: "call `dequeue_event` and `task_done` on the consumer's queue"}
       queue: EventQueue
   TaskUpdater:
     takes: {event_queue: EventQueue, task_id: str, context_id: str}

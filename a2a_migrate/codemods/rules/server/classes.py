@@ -10,7 +10,7 @@ from a2a_migrate.codemods.access import sdk_name
 from a2a_migrate.codemods.edits import Fix, Import, Ref, fix, put
 from a2a_migrate.codemods.registry import rule
 
-_SUCCESSORS = {
+SUCCESSORS = {
     "BasePushNotificationSender": ("CompatPushSender", "posts single events in 1.0 JSON, even to 0.3 subscribers"),
     "DefaultRequestHandler": ("CompatRequestHandler", "is a stricter engine that needs a card and lists all tasks"),
     "GrpcHandler": ("GrpcAgent", "takes no card and lists all tasks"),
@@ -28,7 +28,7 @@ def _is_old_call(use: ast.expr, name: str) -> bool:
 @rule("server-class", ast.Module)
 def keep_old_behaviour(tree: ast.Module) -> Iterator[Fix]:
     module = module_of(tree)
-    for name, (successor, change) in _SUCCESSORS.items():
+    for name, (successor, change) in SUCCESSORS.items():
         aliases = [a for a in module.nodes(ast.alias) if a.name == name and imported_module(a).startswith("a2a.")]
         words = {name, *(alias.asname for alias in aliases if alias.asname)}
         nodes = [node for word in words for node in (*module.names.get(word, ()), *module.attributes.get(word, ()))]

@@ -53,7 +53,11 @@ def read_wrapped_error(node: ast.Attribute) -> Fix | None:
 
 @rule("server-error", ast.Call)
 def probe_wrapped_error(call: ast.Call) -> Fix | None:
-    if not (probe := probed_attribute(call)) or is_mixed(type_of(probe[0])):
+    if (
+        not (probe := probed_attribute(call))
+        or probe[1] not in ("code", *_WRAPPED.values())
+        or is_mixed(type_of(probe[0]))
+    ):
         return None
     owner, name = probe
     is_getattr = isinstance(call.func, ast.Name) and call.func.id == "getattr"
