@@ -1,0 +1,1 @@
+"""Rules for code that handles the JSON of the protocol itself."""

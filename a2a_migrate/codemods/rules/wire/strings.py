@@ -1,0 +1,83 @@
+"""Methods, paths and headers of 0.3 in strings that belong to no call that can be followed."""
+
+import ast
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+
+from a2a_migrate import schema
+from a2a_migrate.analysis.module import Module, module_of
+from a2a_migrate.analysis.syntax import end, last_name, parent, start, statement_of, string
+from a2a_migrate.codemods.edits import Fix, Remove, bridge, literal, manual, put
+from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.rules.wire.calls import strings_with
+from a2a_migrate.codemods.rules.wire.conversations import conversations
+from a2a_migrate.codemods.rules.wire.http import whole_string
+from a2a_migrate.codemods.rules.wire.vocabulary import fact, text_of
+from a2a_migrate.traces.strings import Hit, find_strings
+from a2a_migrate.wire.failures import PROBLEM_PREFIX
+
+
+def _marked_strings(module: Module) -> Iterator[tuple[ast.expr, Hit]]:
+    if not (hits := find_strings(module.text)):
+        return
+    line_starts = [0, *accumulate(len(line) + 1 for line in module.lines)]
+    strings = {whole_string(node) for node in module.nodes(ast.Constant) if isinstance(node.value, str)}
+    for hit in hits:
+        line = bisect_right(line_starts, hit.start)
+        place = line, len(module.text[line_starts[line - 1] : hit.start].encode())
+        if around := [node for node in strings if start(node) <= place < end(node)]:
+            yield max(around, key=start), hit
+
+
+def _is_prose(node: ast.expr) -> bool:
+    text = text_of(node).strip()
+    return isinstance(parent(node), ast.Expr) or (" " in text and not re.match(r'\{\s*"|curl ', text))
+
+
+def _names_a_transport_call(node: ast.expr) -> bool:
+    """Interceptors are told the name of the call as `method_name`, which other rules see to."""
+    around = ast.walk(statement_of(node) if isinstance(parent(node), ast.keyword) else parent(node))
+    return any("method_name" in (last_name(one), getattr(one, "arg", None)) for one in around)
+
+
+@rule("raw-string", ast.Module)
+def old_strings(tree: ast.Module) -> Iterator[Fix]:
+    module = module_of(tree)
+    for node, hit in _marked_strings(module):
+        word = module.text[hit.start : hit.end]
+        if _is_prose(node) or node in conversations(tree).covered:
+            continue
+        if hit.rule == "half-migrated-data":
+            if isinstance(parent(node), ast.Subscript | ast.Compare | ast.Call | ast.keyword | ast.Dict):
+                yield manual(node, hit.message).in_any_era().under("half-migrated")
+        elif word in schema.method_spellings():
+            if not _names_a_transport_call(node):
+                yield bridge(node, hit.message)
+        elif hit.rule == "wire-string" and not hit.is_in_payloads:
+            yield _path_or_header(node, hit.message)
+
+
+def _path_or_header(node: ast.expr, message: str) -> Fix:
+    text, module = string(node) or "", module_of(node)
+    old, new = fact("extensions_header").values()
+    if text.lower() == old.lower():
+        knows_both = re.search(rf"(?i)(?<!x-){new}", module.text) is not None
+        if not knows_both and module not in conversations(node).unchanged:
+            return bridge(node, message, put(node, literal(new.lower() if text.islower() else new)))
+    old, new = fact("card_path").values()
+    listed = parent(node)
+    if old in text and isinstance(listed, ast.List | ast.Set) and text.replace(old, new) in map(string, listed.elts):
+        return bridge(node, message, Remove(node))
+    return bridge(node, message)
+
+
+@rule("raw-string", ast.Module)
+def problem_details(tree: ast.Module) -> Iterator[Fix]:
+    module = module_of(tree)
+    found = strings_with(module, PROBLEM_PREFIX)
+    if found or "/message:s" in module.text:
+        found += strings_with(module, "application/problem+json")
+    message = '1.0 sends no problem details, but `{"error": {"code", "status", "message", "details"}}`'
+    return (bridge(node, message) for node in found if not _is_prose(node))
