@@ -30,7 +30,7 @@ def call_context(context: Any = None, extensions: Sequence[str] | None = None) -
         context = with_http_options(context, context.state["http_kwargs"])
     if extensions is not None:
         context = with_http_options(
-            context or ClientCallContext(), {"headers": {"A2A-Extensions": ",".join(extensions)}}
+            context or ClientCallContext(), {"headers": {"X-A2A-Extensions": ",".join(extensions)}}
         )
     return context
 

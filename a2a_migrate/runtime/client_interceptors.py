@@ -51,7 +51,10 @@ class PayloadInterceptor(ClientCallInterceptor):
         elif args.method == "get_extended_agent_card" and not args.agent_card.capabilities.extended_agent_card:
             return  # Nothing is sent.
         context = args.context or _AddedContext()
-        options: dict[str, Any] = {"headers": dict(context.service_parameters)} if context.service_parameters else {}
+        headers = dict(context.service_parameters or {})
+        if "A2A-Extensions" in headers:
+            headers["X-A2A-Extensions"] = headers.pop("A2A-Extensions")
+        options: dict[str, Any] = {"headers": headers} if headers else {}
         options |= {} if context.timeout is None else {"timeout": context.timeout}
         given = None if isinstance(context, _AddedContext) else context
         changed, options = await self.intercept(method, copy.deepcopy(payload), options, args.agent_card, given)

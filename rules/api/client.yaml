@@ -148,11 +148,11 @@ api:
       get_task_callback: {takes: {request: GetTaskPushNotificationConfigRequest}, gives: GetTaskPushNotificationConfigResponse}
       get_card: {gives: AgentCard}
 
-  A2AClientError: {}
+  A2AClientError: {members: {error: ProtocolError, status_code: int}}
   A2AClientTimeoutError: {bases: [A2AClientError]}
   A2AClientHTTPError: {bases: [A2AClientError]}
   A2AClientJSONError: {bases: [A2AClientError]}
-  A2AClientJSONRPCError: {bases: [A2AClientError], members: {error: ProtocolError}}
+  A2AClientJSONRPCError: {bases: [A2AClientError]}
 
   # Requests
   SendMessageRequest: {members: {params: MessageSendParams}}

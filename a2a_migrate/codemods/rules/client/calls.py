@@ -5,12 +5,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from a2a_migrate.analysis import sdk
+from a2a_migrate.analysis.flow import places
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.project import Project
-from a2a_migrate.analysis.syntax import argument, is_constant, keyword, last_name, parent, string, unpacks
+from a2a_migrate.analysis.syntax import (
+    argument,
+    is_constant,
+    keyword,
+    last_name,
+    parent,
+    receiving_call,
+    string,
+    unpacks,
+)
 from a2a_migrate.analysis.types import MOCK, Instance, literals, sdk_names
-from a2a_migrate.codemods.access import callee
+from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Append, Edit, Fix, Remove, code, fix, manual, put
 from a2a_migrate.codemods.era import shows_1x
 from a2a_migrate.codemods.registry import rule
@@ -112,6 +122,21 @@ def resubscribe(call: ast.Call) -> Fix | None:
         return None
     edit = put(call, "stream_updates($all)", all=[method.value, *call.args, *call.keywords])
     return fix(call, "on 1.x this is `subscribe`, which yields the task first and then each update without it", edit)
+
+
+@rule("client-call", ast.Call)
+def name_task(call: ast.Call) -> Fix | None:
+    """`TaskIdParams` served three requests, and is renamed for cancelling unless it is seen to serve another."""
+    if sdk_name(call.func) != "TaskIdParams" or not (task := keyword(call, "id")):
+        return None
+    users = {last_name(user) for place in places(call) if (user := receiving_call(place))}
+    if users and users <= {"resubscribe", "TaskResubscriptionRequest"}:
+        edit = put(call, "SubscribeToTaskRequest($task)", task=task)
+    elif users and users <= {"get_task_callback", "GetTaskPushNotificationConfigRequest"}:
+        edit = put(call, "GetTaskPushNotificationConfigRequest(task_id=$task)", task=task.value)
+    else:
+        return None
+    return fix(call, "on 1.x each call has a request class of its own", edit)
 
 
 @rule("client-call", ast.Call)

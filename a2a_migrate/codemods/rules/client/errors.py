@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.syntax import (
@@ -108,7 +109,7 @@ def read_detail(node: ast.expr) -> Fix | None:
     test = code("$test($error)", test=Ref(_TESTS[owner]), error=error)
     if builtin_call(node, "hasattr"):
         value = test
-    elif isinstance(node, ast.Call) and node.args[2:] and kinds != {owner}:
+    elif isinstance(node, ast.Call) and node.args[2:] and type_of(error) != sdk.described(owner):
         value = code("$value if $test else $default", value=value, test=test, default=node.args[2])
     return fix(node, f"the client errors of 1.x have no `{name}`", put(node, value)).ambiguous(owner not in kinds)
 

@@ -115,13 +115,13 @@ def add_consumer(call: ast.Call) -> Fix | None:
 def minimal_card(call: ast.Call) -> Fix | None:
     if callee(call) != "minimal_agent_card" or last_name(parent(call)) == "speaking":
         return None
-    edits: list[Edit] = [put(call, 'speaking("0.3", $card)', card=call)]
+    edits: list[Edit] = []
     if not (transports := argument(call, 1, "transports")):
         edits.append(Append(call, code('transports=["JSONRPC"]')))
     elif not isinstance(transports, ast.List) or not transports.elts:
         edits.append(put(transports, '$given or ["JSONRPC"]', given=transports))
     message = "on 1.x a minimal card has no address unless it is given a binding, and makes the client speak 1.0"
-    return fix(call, message, *edits).ambiguous()
+    return fix(call, message, *edits, put(call, 'speaking("0.3", $card)', card=call)).ambiguous()
 
 
 @rule("client-factory", ast.Call)
