@@ -18,7 +18,7 @@ _WORD = re.compile(r"\w+|\*")
 
 
 def imports_sdk(data: bytes) -> bool:
-    return b"a2a" in data and _IMPORTS_SDK.search(data) is not None
+    return b"a2a" in data and (_IMPORTS_SDK.search(data) is not None or b"_a2a_compat import" in data)
 
 
 def module_path(path: Path) -> Path:

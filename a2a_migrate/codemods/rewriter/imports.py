@@ -218,6 +218,11 @@ class Importer:
         )
         return -1 if dotted == "__future__" else group, bool(module), dotted
 
+    def _keeps_any(self, statements: list[Statement]) -> bool:
+        gone = self._dropped | {alias for alias in self._aliases if self._became_unused(alias)}
+        added = any(binding.at in statements and binding.module != self._compat for binding in self._added)
+        return added or any(alias not in gone for statement in statements for alias in statement.names)
+
     def _placed(self, text: str, module: str, name: str, first: ast.stmt) -> Edit:
         if not isinstance(first, Statement):
             return InsertBefore(first, code(text))
@@ -231,7 +236,9 @@ class Importer:
         if peers:
             return InsertBefore(peers[0][1], code(text))
         if earlier := [statement for order, statement in run if order <= key]:
-            return InsertAfter(earlier[-1], code("\n" * (function_of(first) is None) + text))
+            return InsertAfter(
+                earlier[-1], code("\n" * (function_of(first) is None and self._keeps_any(earlier)) + text)
+            )
         return InsertBefore(first, code(text))
 
 

@@ -51,7 +51,7 @@ class Rewriter(cst.CSTTransformer):
         self._rebuilt: dict[cst.CSTNode, Any] = {}
         self._dirty: set[cst.CSTNode] = set()
         self._to_tidy: set[cst.CSTNode] = set()
-        for edit in sorted(edits, key=lambda edit: not discards(edit)):
+        for edit in sorted(edits, key=lambda edit: (not discards(edit), isinstance(edit, Replace))):
             self._edits[host := self._host(edit)].append(edit)
             self._dirty.update(self._lineage(host))
             if not isinstance(edit, Comment | InsertBefore | InsertAfter):

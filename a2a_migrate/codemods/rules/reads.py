@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from a2a_migrate.analysis import sdk
+from a2a_migrate.analysis.calls import receiving_parameters
 from a2a_migrate.analysis.flow import changes_in_place, places
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import OPAQUE, field_names
@@ -221,6 +222,8 @@ def _container(access: Access, reading: Reading) -> Value:
     """Lists of messages stay what they are, so that changes reach them; lists of strings leave as plain lists."""
     node, field = access.node, access.field
     if field.is_message or reading.optional or field.type == "SecurityRequirement":
+        if field.repeated and reading.value is node and _is_lent(node):
+            return code("list($items)", items=node)
         shows_none = (is_shown(node) or isinstance(parent(node), ast.Dict)) and not field.required
         return (
             code("$items or None", items=reading.value) if shows_none and not is_known_present(node) else reading.value
@@ -237,6 +240,14 @@ def _container(access: Access, reading: Reading) -> Value:
     copied = code("dict($items)" if field.map else "list($items)", items=reading.value)
     shows_none = not field.required and (is_shown(node) or isinstance(above, ast.Dict)) and not is_known_present(node)
     return code("$copied or None", copied=copied) if shows_none else copied
+
+
+def _is_lent(items: ast.expr) -> bool:
+    """Whether a list is passed to a function of the project that asks for a `list`, and leaves it as it is."""
+    whole = above if isinstance(above := parent(items), ast.BoolOp) else items
+    asked = (parameter.annotation for parameter in receiving_parameters(whole, type_of) if parameter.annotation)
+    wants_list = any("list[" in ast.unparse(annotation).lower() for annotation in asked)
+    return wants_list and not any(map(changes_in_place, places(items)))
 
 
 @rule("field", ast.Call)
