@@ -1,6 +1,9 @@
 """The library beside the SDK's converter, bytes to bytes, on one core: `python -m benchmarks.payloads`."""
 
 import json
+import resource
+import subprocess
+import sys
 import time
 
 import msgspec
@@ -31,6 +34,11 @@ def our_down(data):
     return msgspec.json.encode(to_v03(msgspec.json.decode(data)))
 
 
+def with_nulls(task):
+    """As `model_dump` writes it."""
+    return old_types.Task.model_validate(task).model_dump(mode="json", by_alias=True)
+
+
 def best_of_turns(functions, items, turns=9):
     """CPU microseconds per item. The functions take turns, so that a busy machine slows them alike."""
     best = [float("inf")] * len(functions)
@@ -43,9 +51,22 @@ def best_of_turns(functions, items, turns=9):
     return best
 
 
+def start_up(code):
+    """The least CPU seconds in which a new interpreter runs `code`."""
+
+    def once():
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        subprocess.run([sys.executable, "-c", code], check=True)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+    return min(once() for _ in range(10))
+
+
 def main():
     samples = {
         "3 KB task": [sample_tasks.task(3_000, seed) for seed in range(200)],
+        "3 KB, with nulls": [with_nulls(sample_tasks.task(3_000, seed)) for seed in range(200)],
         "200 KB task": [sample_tasks.task(200_000, seed) for seed in range(4)],
         "200 KB inline file": [sample_tasks.with_inline_file(200_000, seed) for seed in range(40)],
     }
@@ -58,6 +79,8 @@ def main():
         ):
             theirs, ours = best_of_turns(functions, items)
             print(f"{name:<20}{to:<5}{theirs:>9.0f}{ours:>9.1f}{theirs / ours:>7.1f}x")
+    first_call = start_up(f"from a2a_migrate import to_v1; to_v1({sample_tasks.task(3_000, 0)})")
+    print(f"import and first call: {first_call / start_up('pass'):.1f}x a bare interpreter start")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
-from a2a_migrate.archives.json_documents import Span, convert_document, skip_punctuation, value_end
+from a2a_migrate.archives.json_documents import Lines, Span, convert_document, skip_punctuation, value_end
 from a2a_migrate.archives.records import Records
 from a2a_migrate.archives.settings import BATCH, ArchiveError, Settings, too_large
 from a2a_migrate.wire import sse
@@ -25,18 +25,6 @@ class Batch(NamedTuple):
     data: bytes
     line: int
     pieces: tuple[Piece, ...] = ()
-
-
-class _Lines:
-    """The line of an offset in a batch, for offsets that never go back."""
-
-    def __init__(self, batch: Batch) -> None:
-        self._data, self._offset, self._line = batch.data, 0, batch.line
-
-    def at(self, offset: int, keys: object) -> int:
-        self._line += self._data.count(b"\n", self._offset, offset)
-        self._offset = offset
-        return self._line
 
 
 def _cut(read: Read, limit: int, last_end: Callable[[bytes], int]) -> Iterator[tuple[bytes, int]]:
@@ -112,7 +100,7 @@ def _whole_value_end(data: bytes, start: int, line: int, ended: bool) -> int | N
 
 
 def _convert_values(batch: Batch, records: Records) -> bytes:
-    lines, result, position = _Lines(batch), [], 0
+    lines, result, position = Lines(batch.data, batch.line), [], 0
     as_items = bool(re.match(r"\$\.?\[", records.settings.at or ""))
     for (start, end), index in batch.pieces:
         records.line, records.prefix = partial(lines.at, start), () if index is None else (index,)
@@ -136,7 +124,7 @@ def event_stream(read: Read, settings: Settings) -> Iterator[Batch]:
 
 
 def _convert_frames(batch: Batch, records: Records) -> bytes:
-    reader, lines, result, offset = sse.FrameReader(len(batch.data)), _Lines(batch), [], 0
+    reader, lines, result, offset = sse.FrameReader(len(batch.data)), Lines(batch.data, batch.line), [], 0
     records.streamed = True
     for frame in filter(None, [*reader.feed(batch.data), reader.close()]):
         records.line = partial(lines.at, offset + max(frame.raw.find(b"data:"), 0))

@@ -30,8 +30,9 @@ class Plan:
     links_out: list[Path] = field(default_factory=list)
 
 
-def plan(paths: Sequence[Path], output: Path | None, *, in_place: bool, dry_run: bool, force: bool) -> Plan:
+def plan(paths: Sequence[Path], destination: str | None, *, in_place: bool, dry_run: bool, force: bool) -> Plan:
     """Pair each input with its destination. Raises UsageError."""
+    output = None if destination is None else Path(destination)
     if output and os.path.islink(os.path.realpath(output)):
         raise UsageError(f"{output} is a link that leads in a circle")
     single = len(paths) == 1 and not paths[0].is_dir()
@@ -39,7 +40,7 @@ def plan(paths: Sequence[Path], output: Path | None, *, in_place: bool, dry_run:
         raise UsageError("--in-place goes with neither -o nor standard input")
     if not (single or in_place or dry_run or (output and output != STANDARD_STREAM)):
         raise UsageError("several inputs need a destination: -o FOLDER or --in-place")
-    into_folder = output is not None and (output.is_dir() or not single)
+    into_folder = output is not None and (output.is_dir() or not single or str(destination).endswith(("/", os.sep)))
     if output and into_folder and (output.is_file() or STANDARD_STREAM in paths):
         raise UsageError(f"{output} must be a folder for several inputs, and a file for standard input")
     result, sources = Plan(), dict[Path, Path]()

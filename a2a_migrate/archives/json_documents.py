@@ -14,7 +14,8 @@ from a2a_migrate.wire import jsontext
 _SKIP = msgspec.json.Decoder(msgspec.Raw).decode
 _TRAILING = "JSON is malformed: trailing characters (byte "
 _PUNCTUATION = re.compile(rb"[\s,:]*")
-_INDENTS = re.compile(rb"(\r?\n)([ \t]*)")
+_INDENTS = re.compile(rb"(\r?\n)([ \t]*)(?=\S)")
+_NOT_FINITE = re.compile(rb"[:,\[]\s*-?(?:NaN|Infinity)\s*[,}\]]")
 _SPACED = re.compile(rb'\{\s*"[^"]*": ')
 Span = tuple[int, int]
 
@@ -63,8 +64,21 @@ class _Spans(dict[Keys, Span]):
         self._data = data
 
     def __missing__(self, keys: Keys) -> Span:
-        self.update(((*keys[:-1], key), span) for key, span in _members(self._data, self[keys[:-1]]))
-        return self.get(keys) or self[keys[:-1]]
+        siblings = {(*keys[:-1], key): span for key, span in _members(self._data, self[keys[:-1]])}
+        self.update(siblings)
+        return siblings[keys]
+
+
+class Lines:
+    """The line of an offset, for offsets that never go back."""
+
+    def __init__(self, data: bytes, first: int) -> None:
+        self._data, self._offset, self._line = data, 0, first
+
+    def at(self, offset: int, keys: Keys = ()) -> int:
+        self._line += self._data.count(b"\n", self._offset, offset)
+        self._offset = offset
+        return self._line
 
 
 def laid_out_like(original: bytes, compact: bytes) -> bytes:
@@ -81,32 +95,30 @@ def laid_out_like(original: bytes, compact: bytes) -> bytes:
 
 def convert_document(data: bytes, records: Records, *, compact: bool = False, as_item: bool = False) -> bytes:
     """`data` has no space around it. `as_item` says that `--at` counts from the array that it is an item of."""
-    # The shortcut sorts members, which only a record that people read would mind.
-    if (compact or b"\n" not in data) and (task := records.convert_plain_task(data)):
-        return task if compact else laid_out_like(data, task)
+    tally, at = records.tally, records.settings.at
+    converted_before = tally.converted
     try:
+        # The shortcut sorts members, which only a record that people read would mind.
+        if (compact or b"\n" not in data) and (task := records.convert_plain_task(data)):
+            return task if compact or task is data else laid_out_like(data, task)
         document = jsontext.loads_to_pass_on(data)
-    except UNREADABLE as error:
-        records.refuse((), why_unreadable(error))
-        return data
-    at = records.settings.at
-    if at is None and type(document) is dict:
-        result = records.convert(document)
-        if result is None:
-            return data
-        return jsontext.dumps(result) if compact else laid_out_like(data, jsontext.dumps(result))
-    try:
         if as_item:
             return _splice(data, [(keys[1:], found) for keys, found in payloads([document], at) if keys], records)
-        return _splice(data, list(payloads(document, at)), records)
-    except RecursionError as error:
-        records.refuse((), why_unreadable(error))
+        if at is not None or type(document) is not dict:
+            return _splice(data, list(payloads(document, at)), records)
+        if (result := records.convert(document)) is None:
+            return data
+        return jsontext.dumps(result) if compact else laid_out_like(data, jsontext.dumps(result))
+    except UNREADABLE as error:
+        tally.converted = converted_before  # A result can be one level too deep to write.
+        written_by_python = "invalid character" in str(error) and _NOT_FINITE.search(data)
+        records.refuse((), "has NaN or Infinity, which JSON lacks" if written_by_python else why_unreadable(error))
         return data
 
 
 def _splice(data: bytes, found: list[tuple[Keys, Any]], records: Records) -> bytes:
-    spans, first_line = _Spans(data), records.line
-    records.line = lambda keys: first_line(()) + data.count(b"\n", 0, spans[keys][0])
+    spans, lines, first_line = _Spans(data), Lines(data, 0), records.line
+    records.line = lambda keys: first_line(()) + (lines.at(spans[keys][0]) if keys else 0)
     pieces, position = [], 0
     for keys, payload in sorted(found, key=lambda item: spans[item[0]]):
         start, end = spans[keys]

@@ -37,28 +37,29 @@ def in_flags(reason: str) -> str:
     return re.sub(r"\b(unmapped|source|rest_bytes)=", lambda word: f"--{word[1].replace('_', '-')} ", reason)
 
 
-_in_flags = in_flags
-
-
 class Records:
     """A reader sets `line` and `prefix` before it hands over a document."""
 
-    def __init__(self, settings: Settings, calls: Mapping[Any, str] | None = None) -> None:
+    def __init__(self, settings: Settings, calls: Mapping[bytes, str] | None = None) -> None:
         self.settings = settings
         self.tally = Tally()
         self.line: Callable[[Keys], int] = lambda keys: 1  # Counting lines is slow, and seldom needed.
         self.prefix: Keys = ()
         self.streamed = False
         self._earlier_calls = calls or {}
-        self._plain_task = task_translator(settings.to) if settings.takes_shortcut else None
+        self._takes_shortcut = settings.takes_shortcut
 
     def convert_plain_task(self, text: bytes) -> bytes | None:
-        """The converted text of a task that needs nothing but respelling; None for anything else."""
-        if not self._plain_task or self.streamed or len(self.tally.samples) < self.settings.samples:
+        """The text of a plain task in the target version, which is `text` itself if it is there already."""
+        if not self._takes_shortcut or self.streamed or len(self.tally.samples) < self.settings.samples:
             return None
-        result = self._plain_task(text)
-        self.tally.converted += result is not None
-        return result
+        if result := task_translator(self.settings.to)(text):
+            self.tally.converted += 1
+            return result
+        if task_translator("0.3" if self.settings.to == "1.0" else "1.0")(text):
+            self.tally.current += 1
+            return text
+        return None
 
     def refuse(self, keys: Keys, reason: str, path: str = "$") -> None:
         self.tally.refused += 1
@@ -102,8 +103,8 @@ class Records:
             return Subject(payload, "event", None)
         if subject.type not in ("request", "response"):
             return subject
-        call = payload.get("id") if isinstance(payload.get("id"), str | int) else None
-        if subject.type == "request" and call is not None and "method" in payload:
+        call = jsontext.dumps(payload.get("id")).removesuffix(b".0")
+        if subject.type == "request" and "method" in payload:
             self.tally.calls[call] = payload["method"]
         elif subject.type == "response" and subject.method is None:
             asked = self.tally.calls.get(call) or self._earlier_calls.get(call)

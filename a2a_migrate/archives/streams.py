@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice
 from pathlib import PurePath
-from typing import IO, Any, TypeAlias
+from typing import IO, TypeAlias
 
 import msgspec
 
@@ -28,8 +28,13 @@ LINE_SUFFIXES, YAML_SUFFIXES = {".jsonl", ".ndjson"}, {".yaml", ".yml"}
 SUFFIXES = {".json", ".sse", ".log", ".txt", *LINE_SUFFIXES, *YAML_SUFFIXES}
 _MOST_EXPANSION = 600  # Deflate cannot pass 1,032, and one record repeated for ever gives about 300.
 _REMEMBERED_CALLS = 10_000
-# Bytes that hardly any other data has, and that nearly every payload has.
-_SIGNS = re.compile(rb"(?:context|message|artifact|task)_?id|skills|jsonrpc|parts|kind|a2a", re.IGNORECASE)
+# Every payload that can be recognised for certain has one of these,
+_SIGNS = re.compile(
+    rb"(?:context|session|message|artifact|task)_?id|_state_|skills|input_?modes|interfaces|jsonrpc|a2a|notification"
+    rb"|kind\W+(?:task|message|text|file|data)",
+    re.IGNORECASE,
+)
+# and hardly any other data has one of these.
 _SURE_SIGNS = re.compile(rb"(?:context|artifact)(?:Id|_id)[\"']?\s*:|default_?[iI]nput_?[mM]odes")
 
 
@@ -107,7 +112,7 @@ class Source:
         if not head.startswith((b"{", b"[")):
             if ".sse" in named or re.search(rb"(?:^|[\r\n])data: ?\{", head):
                 return batches.event_stream
-            if named & LINE_SUFFIXES or (".json" not in named and re.search(rb'\n\{"', head)):
+            if named & LINE_SUFFIXES or (".json" not in named and (named & SUFFIXES or b'\n{"' in head)):
                 return batches.json_lines
             return batches.json_values if ".json" in named else batches.yaml_documents
         is_array = re.match(rb"\[\s*[{\[]", head) and not (others.strip() and _is_json(first_line))
@@ -126,7 +131,7 @@ def _is_json(line: bytes) -> bool:
     return True
 
 
-def convert_batch(settings: Settings, batch: Batch, calls: Mapping[Any, str] | None = None) -> Converted:
+def convert_batch(settings: Settings, batch: Batch, calls: Mapping[bytes, str] | None = None) -> Converted:
     records = Records(settings, calls)
     return batch.convert(batch, records), records.tally
 
@@ -139,7 +144,7 @@ def convert_stream(
     source: Source, settings: Settings, mapper: Mapper = in_this_process
 ) -> Generator[Converted, None, None]:
     """The converted content, batch by batch and in order."""
-    calls: dict[Any, str] = {}
+    calls: dict[bytes, str] = {}
     for batch, (data, tally) in mapper(partial(convert_batch, settings), source.cut(settings)):
         if tally.unanswered and calls:  # The request may be in an earlier batch.
             data, tally = convert_batch(settings, batch, calls)

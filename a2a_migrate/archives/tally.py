@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from a2a_migrate.reports.wording import counted
 from a2a_migrate.wire.run import Note
@@ -32,7 +32,7 @@ class Tally:
     refusals: list[Refusal] = field(default_factory=list)
     samples: list[Sample] = field(default_factory=list)
     # The method of each JSON-RPC request by its id, and whether a response went without one.
-    calls: dict[Any, str] = field(default_factory=dict)
+    calls: dict[bytes, str] = field(default_factory=dict)
     unanswered: bool = False
 
     def add(self, other: "Tally") -> None:

@@ -58,28 +58,29 @@ def _data(reason: str | None, details: list[Json]) -> Any:
     return data if (plain and isinstance(data, dict | None)) or _details(reason, data) == details else ABSENT
 
 
-def _reason_of(error: Json, at: Place, run: Run) -> str | None:
-    known = schema.errors().get(int32(error.get("code"), inside(at, "code"), run))
+def _read_rpc_error(error: Any, at: Place, run: Run) -> tuple[Json, str | None]:
+    """The error, checked, and the reason that goes with its code."""
+    code = int32(as_object(error, at).get("code"), inside(at, "code"), run)
     as_string(error.get("message", ""), inside(at, "message"))
-    return known.reason if known else None
+    known = schema.errors().get(code)
+    return error | {"code": code}, known.reason if known else None
 
 
 def rpc_error_up(error: Any, at: Place, run: Run) -> Json:
-    source = as_object(error, at)
-    reason, data = _reason_of(source, at, run), source.get("data")
+    source, reason = _read_rpc_error(error, at, run)
+    data = source.get("data")
     if is_details(data):
-        return dict(source)
+        return source
     details = _details(reason, data) if data is not None or is_a2a_code(source["code"]) else []
     return without(source, "data") | ({"data": details} if details else {})
 
 
 def rpc_error_down(error: Any, at: Place, run: Run) -> Json:
     """0.3 allows any `data`, so details that it has no word for stay as they are."""
-    source = as_object(error, at)
-    reason = _reason_of(source, at, run)
+    source, reason = _read_rpc_error(error, at, run)
     data = _data(reason, source["data"]) if is_details(source.get("data")) else ABSENT
     if data is ABSENT:
-        return dict(source)
+        return source
     return without(source, "data") | ({} if data is None else {"data": data})
 
 

@@ -86,6 +86,9 @@ def _check_file(file: Json, inline: str, link: str) -> None:
 def _parts_up(listed: list[Json], copy: Copy) -> list[Json]:
     result = []
     for part in listed:
+        if "text" in part and part.get("metadata") is None:
+            result.append({"text": part["text"]})
+            continue
         part = copy(part)
         if part.pop("kind") == "file":
             for key, value in copy(part.pop("file")).items():

@@ -38,16 +38,26 @@ _BY_KIND |= {"status-update": Shape("event"), "artifact-update": Shape("event")}
 def shape_of(payload: Any) -> Shape | None:
     if not isinstance(payload, dict):
         return None
+    if payload.get("kind") is not None:
+        return _object(payload)
+    return _result(payload) or _call(payload) or _error(payload) or _part(payload)
+
+
+def _result(payload: Any) -> Shape | None:
+    """An object, alone or in a wrapper or a list."""
+    return _object(payload) or (_wrapped(payload) or _listed(payload) if isinstance(payload, dict) else None)
+
+
+def _object(payload: Any) -> Shape | None:
+    if not isinstance(payload, dict):
+        return None
     kind = payload.get("kind")
     if isinstance(kind, str) and kind in _BY_KIND:
         has_body = "status" in payload or "parts" in payload or "artifact" in payload
         return _BY_KIND[kind] if has_body else _BY_KIND[kind]._replace(certain=False)
     if kind is not None:
         return Shape("part", _is_plain_part(payload, "kind")) if kind in ("text", "file", "data") else None
-    for recognise in (_task_or_event, _call, _content, _card, _push_config, _error, _part):
-        if shape := recognise(payload):
-            return shape
-    return None
+    return _task_or_event(payload) or _content(payload) or _card(payload) or _push_config(payload)
 
 
 def _has(payload: Json, name: str, *fields: str) -> bool:
@@ -63,11 +73,19 @@ def _task_or_event(payload: Json) -> Shape | None:
         if known or in_context or state is None:
             certain = (known and (in_context or str(state).startswith("TASK_"))) or (in_context and not status)
             return Shape("task" if events.bare_object(payload) == "Task" else "event", certain)
-    if find_member("TaskState", payload.get("state")) and _has(payload, "TaskStatusUpdateEvent", "taskId"):
+    if (
+        "state" in payload
+        and find_member("TaskState", payload["state"])
+        and _has(payload, "TaskStatusUpdateEvent", "taskId")
+    ):
         return Shape("event", False) if events.bare_object(payload) != "Task" else None
     if isinstance(payload.get("artifact"), dict) and _has(payload, "TaskArtifactUpdateEvent", "taskId"):
         return Shape("event", "parts" in payload["artifact"])
-    if (key := events.wrapper_key(payload)) and (inner := shape_of(payload[key])):
+    return None
+
+
+def _wrapped(payload: Json) -> Shape | None:
+    if (key := events.wrapper_key(payload)) and (inner := _object(payload[key])):
         if key == "message" and inner.type == "message" and _is_old(payload[key]):
             return Shape("request", inner.certain, schema.methods()["SendMessage"])
         if inner.type in ("task", "message", "event"):
@@ -94,18 +112,22 @@ def _call(payload: Json) -> Shape | None:
         if isinstance(error := payload.get("error"), dict):
             return Shape("response", failures.DOMAIN in str(error.get("data")))
         result = payload.get("result")
-        inner = shape_of(result[0] if isinstance(result, list) and result else result)
+        inner = _result(result[0] if isinstance(result, list) and result else result)
         if inner or result in (None, {}, []) or answered_method(result):
             return Shape("response", inner is not None and inner.certain)
         return None
-    sent = shape_of(payload.get("message"))
+    sent = _object(payload.get("message"))
     if sent and sent.type == "message" and payload.keys() <= spellings("SendMessageRequest").keys():
         return Shape("request", sent.certain, schema.methods()["SendMessage"])
-    if "parent" in payload and (config := shape_of(payload.get("config"))) and config.type == "push-config":
+    if "parent" in payload and (config := _object(payload.get("config"))) and config.type == "push-config":
         return Shape("request", True, schema.methods()["CreateTaskPushNotificationConfig"])
+    return None
+
+
+def _listed(payload: Json) -> Shape | None:
     if method := _list_method(payload):
         items = payload.get("tasks") or payload.get("configs")
-        first = shape_of(items[0]) if isinstance(items, list) and items else None
+        first = _object(items[0]) if isinstance(items, list) and items else None
         if first and first.type in ("task", "push-config"):
             return Shape("response", first.certain, method)
     return None
@@ -127,7 +149,7 @@ def answered_method(result: Any) -> schema.Method | None:
         return None
     if listed := _list_method(result):
         return listed
-    shape = shape_of(result)
+    shape = _result(result)
     if shape and shape.type == "task":
         # A bare task answers a get or a cancel in 1.0, but in 0.3 also a send.
         state = None if result.get("kind") else find_member("TaskState", result["status"].get("state"))
@@ -154,8 +176,10 @@ def _content(payload: Json) -> Shape | None:
 
 
 def _card(payload: Json) -> Shape | None:
+    if "name" not in payload:
+        return None
     if _has(payload, "AgentCard", "supportedInterfaces"):
-        return Shape("card", "name" in payload)
+        return Shape("card")
     if not _has(payload, "AgentCard", "name", "url"):
         return None
     own = ("defaultInputModes", "defaultOutputModes", "preferredTransport", "protocolVersion", "skills", "capabilities")

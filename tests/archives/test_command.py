@@ -63,6 +63,11 @@ def test_an_output_is_never_overwritten_unasked(convert, folder, existing):
     assert (convert("-", "-o", output, "--force", stdin=OLD).exit_code, output.read_bytes()) == (0, NEW)
 
 
+def test_a_final_slash_means_a_folder(convert):
+    convert("data/task.json", "-o", "out/")
+    assert list(contents("out")) == [Path("task.json")]
+
+
 def test_an_output_that_is_a_pipe_is_written_to(convert):
     os.mkfifo("pipe")
     reader = os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)

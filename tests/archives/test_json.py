@@ -55,6 +55,10 @@ def test_a_refused_line_stays_byte_for_byte():
     assert refusals == [(2, "$.status.state"), *((line, "$") for line in (3, 4, 5, 6, 7, 9))]
 
 
+def test_nan_is_named():
+    assert "NaN" in streams.convert_bytes(b'{"a": NaN}', "a.json", Settings("1.0"))[1].refusals[0].reason
+
+
 def test_a_refused_item_stays_byte_for_byte():
     odd = b'%b,\n {"a": NaN, "b": "\\ud800"},\n 12' % BAD
     assert converted(b"[\n %b,\n %b\n]" % (OLD, odd)) == (

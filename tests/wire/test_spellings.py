@@ -197,6 +197,14 @@ def test_other_json_is_never_certainly_a2a(value):
     assert not detect(value).certain
 
 
+@pytest.mark.parametrize("key", ["message", "task", "result"])
+def test_detection_does_not_follow_a_chain_of_wrappers(key):
+    nested = OLD_MESSAGE
+    for _ in range(100):
+        nested = reply(result=nested) if key == "result" else {key: nested}
+    assert detect(nested).type is None
+
+
 def test_depth_matters_only_where_a_value_has_to_be_written_out():
     deep = {}
     for _ in range(50_000):

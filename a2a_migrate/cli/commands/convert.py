@@ -40,10 +40,7 @@ def command(
     ],
     to: To,
     output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="OUT", help="Write here: a file, or a folder for several.", readable=False
-        ),
+        str | None, typer.Option("--output", "-o", metavar="OUT", help="Write here: a file, or a folder for several.")
     ] = None,
     in_place: Annotated[bool, typer.Option("--in-place", help="Replace each input.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Overwrite an output that exists.")] = False,
