@@ -21,6 +21,7 @@ from a2a.utils.error_handlers import rest_error_handler
 from a2a.utils.errors import A2AError
 from fastapi import FastAPI
 from fastapi.routing import APIRoute
+from pydantic_core import to_jsonable_python
 from sse_starlette import EventSourceResponse
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -71,6 +72,8 @@ class HttpAgent(ServedAgent):
                 yield own
         except Exception as error:
             context.failure = error
+            if isinstance(error, A2AError):
+                error.data = to_jsonable_python(error.data, fallback=str)
             raise
 
     def _start_call(self, request: Request) -> _Call:
@@ -146,7 +149,7 @@ class JsonRpcApp(HttpAgent):
 
     def _generate_error_response(self, request_id: str | int | None, error: Any) -> JSONResponse:
         details = {"code": error_code(error), "message": error.message}
-        details |= {} if error.data is None else {"data": error.data}
+        details |= {} if error.data is None else {"data": to_jsonable_python(error.data, fallback=str)}
         return JSONResponse({"jsonrpc": "2.0", "id": request_id, "error": details})
 
     async def _handle_requests(self, request: Request) -> Response:

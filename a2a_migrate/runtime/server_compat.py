@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from a2a.compat.v0_3.jsonrpc_adapter import JSONRPC03Adapter
 from a2a.extensions.common import HTTP_EXTENSION_HEADER, get_requested_extensions
 from a2a.server.context import ServerCallContext
 from a2a.server.request_handlers.response_helpers import agent_card_to_dict
@@ -97,6 +98,8 @@ class _AlsoV03(HttpAgent):
 
 
 class CompatJsonRpcApp(_AlsoV03, JsonRpcApp):
+    METHOD_TO_MODEL = JSONRPC03Adapter.METHOD_TO_MODEL
+
     def routes(
         self,
         agent_card_url: str = AGENT_CARD_WELL_KNOWN_PATH,

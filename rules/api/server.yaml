@@ -271,7 +271,6 @@ api:
       extended_card_modifier: Callable[[AgentCard, ServerCallContext], AgentCard]
     members:
       A2ARequestModel: &dispatch {gone: "the SDK dispatches by itself now, so do this in `_handle_requests` or in the handler"}
-      METHOD_TO_MODEL: *dispatch
       _context_builder: CallContextBuilder
       _create_response: *dispatch
       _generate_error_response: {takes: {request_id: Any, error: JSONRPCError | A2AError}}

@@ -9,10 +9,11 @@ from a2a_migrate.analysis.models import error_classes
 from a2a_migrate.analysis.syntax import alternatives, argument, call_of, is_constant, probed_attribute, unpacks
 from a2a_migrate.analysis.types import NONE, is_mixed
 from a2a_migrate.codemods.access import callee, sdk_classes, sdk_name
-from a2a_migrate.codemods.edits import Fix, Remove, fix, manual, put
+from a2a_migrate.codemods.edits import Append, Fix, Remove, code, fix, literal, manual, put
 from a2a_migrate.codemods.registry import rule
 
 _WRAPPED = {"ServerError": "error", "A2AError": "root"}
+_REWORDED = ("InvalidParamsError", "InvalidRequestError")
 
 
 def _is_error(node: ast.expr) -> bool:
@@ -104,6 +105,14 @@ def construct_error(call: ast.Call) -> Fix | None:
         return fix(call, f"`{name}` takes only `message` and `data` on 1.x", edit).ambiguous()
     unknown = [named for named in call.keywords if named.arg not in ("message", "data", None)]
     return fix(call, f"`{name}` takes only `message` and `data` on 1.x", *map(Remove, unknown)) if unknown else None
+
+
+@rule("error-model", ast.Call)
+def keep_default_message(call: ast.Call) -> Fix | None:
+    if (name := sdk_name(call.func) or "") not in _REWORDED or argument(call, 0, "message") or unpacks(call):
+        return None
+    edit = Append(call, code("message=$text", text=literal(error_classes()[name].message)))
+    return fix(call, f"`{name}` has another default message on 1.x", edit).ambiguous()
 
 
 @rule("error-model", ast.Attribute, attributes=lambda: (*sdk.PYDANTIC_DUMPS, *sdk.PYDANTIC_COPIES))
