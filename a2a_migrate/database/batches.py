@@ -67,7 +67,8 @@ class Rewrite:
 def _read(connection: Connection, query: Select[Any]) -> list[Row[Any]]:
     """The first rows of `query`; fewer when they are large, as tasks with inline files are."""
     rows, size = [], 0
-    with connection.execute(query.limit(BATCH_ROWS).execution_options(yield_per=FETCHED_AT_ONCE)) as result:
+    streamed = query.limit(BATCH_ROWS).execution_options(stream_results=True, max_row_buffer=FETCHED_AT_ONCE)
+    with connection.execute(streamed) as result:
         for row in result:
             rows.append(row)
             size += sum(len(value) for value in row if isinstance(value, str | bytes))
