@@ -126,8 +126,12 @@ class JsonRpcApp(HttpAgent):
         self._sdk_endpoint = create_jsonrpc_routes(self.handler, "/", _PreparedCall(), self.serves_v03)[0].endpoint
 
     def routes(
-        self, agent_card_url: str = AGENT_CARD_WELL_KNOWN_PATH, rpc_url: str = DEFAULT_RPC_URL, *args: str, **urls: str
+        self,
+        agent_card_url: str = AGENT_CARD_WELL_KNOWN_PATH,
+        rpc_url: str = DEFAULT_RPC_URL,
+        extended_agent_card_url: str = "",
     ) -> list[Route]:
+        """The extended card has no URL of its own in 1.0."""
         return [
             Route(rpc_url, self._handle_requests, methods=["POST"], name="a2a_handler"),
             Route(agent_card_url, self._handle_get_agent_card, methods=["GET"], name="agent_card"),

@@ -38,6 +38,6 @@ def add_grpc_services(servicer: GrpcAgent, server: Any) -> None:
             return ToProto.agent_card(conversions.to_compat_agent_card(await servicer.agent.served_card()))
 
     servicer.agent.serves_v03 = True
-    a2a_pb2_grpc.add_A2AServiceServicer_to_server(servicer, server)
+    a2a_pb2_grpc.add_A2AServiceServicer_to_server(servicer, server)  # type: ignore[no-untyped-call]
     v03_servicer = V03Servicer(servicer.request_handler, servicer._context_builder)
-    a2a_v0_3_pb2_grpc.add_A2AServiceServicer_to_server(v03_servicer, server)
+    a2a_v0_3_pb2_grpc.add_A2AServiceServicer_to_server(v03_servicer, server)  # type: ignore[no-untyped-call]

@@ -142,8 +142,9 @@ class CompatRequestHandler(LegacyRequestHandler):
         return manager, task_id, queue, _QuietAggregator(manager), producer
 
     def _note_subscriber(self, task_id: str, url: str) -> None:
-        if url and caller_speaks_v1.get():
-            getattr(self._push_sender, "v1_subscribers", set()).add((task_id, url))
+        subscribers = getattr(self._push_sender, "v1_subscribers", None)
+        if url and subscribers is not None and caller_speaks_v1.get():
+            subscribers.add((task_id, url))
 
     async def _send_push_notification_if_needed(self, task_id: str, event: Any) -> None:
         manager = self._task_managers.get(task_id)

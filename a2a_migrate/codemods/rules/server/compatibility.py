@@ -11,7 +11,6 @@ from a2a_migrate.analysis.module import bound_name, module_of
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.relevance import imported_module
 from a2a_migrate.analysis.syntax import (
-    enclosing,
     is_constant,
     keyword,
     last_name,
@@ -88,8 +87,11 @@ def names_of(call: ast.Call) -> set[str | None]:
     return {last_name(call), *map(last_name, bases)}
 
 
-def _servers_of(card: ast.Call) -> set[str | None]:
-    calls = filter(None, map(receiving_call, places(card)))
+def _servers_of(interface: ast.Call) -> set[str | None]:
+    """What serves the cards that list this interface."""
+    holders = filter(None, map(receiving_call, places(interface, packed=True)))
+    cards = (call for call in holders if sdk_name(call.func) == "AgentCard")
+    calls = filter(None, (receiving_call(place) for card in cards for place in places(card)))
     return {name for call in calls for name in names_of(call)} & {*SERVERS, "create_agent_card_routes"}
 
 
@@ -107,10 +109,9 @@ def drop_03_interface(interface: ast.Call) -> Iterator[Fix]:
     version = _version(interface)
     if not version or not ((string(version) or "").startswith("0.") or last_name(version) == "interface_version"):
         return
-    card = enclosing(interface, ast.Call)
-    if not card or sdk_name(card.func) != "AgentCard" or not (servers := _servers_of(card)):
+    if not (servers := _servers_of(interface)):
         return
-    if servers == {"create_agent_card_routes"} and module_of(card).project.memo(_refuses_03):
+    if servers == {"create_agent_card_routes"} and module_of(interface).project.memo(_refuses_03):
         message = "this card offers 0.3, but its routes refuse it: pass `enable_v0_3_compat=True`, or offer 1.0"
         yield manual(interface, message).only_on_1x().under("unserved-v03")
         return

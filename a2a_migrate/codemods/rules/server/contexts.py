@@ -75,7 +75,9 @@ def pass_call_context(call: ast.Call) -> Fix | None:
     given = named_arguments(call, entry).get(slot)
     if given is None:
         is_reordered = entry.positional == 0 and bool(call.args)
-        added = Append(call, code("$slot=$context", slot=slot, context=_context_at(call)))
+        # An implementation may have its own name for the parameter, so it goes by position where it can.
+        is_next = entry.positional is None and not call.keywords and list(entry.takes).index(slot) == len(call.args)
+        added = Append(call, code("$context" if is_next else f"{slot}=$context", context=_context_at(call)))
         return fix(call, message, added).ambiguous(is_reordered)
     if is_constant(given, None):
         return fix(call, message, put(given, _context_at(call))).ambiguous()
