@@ -9,9 +9,11 @@ tasks/: '["'']tasks/(get|cancel|send|resubscribe|pushNotification|list)'
 /message:s: /message:s(end|tream)
 well-known/agent: agent(-card)?\.json
 -update: '["''](status|artifact)-update["'']'
-parts: '["'']parts["'']'
-artifacts: '["'']artifacts["'']'
-skills: '["'']skills["'']'
+parts: '(\[|get\()["'']parts["'']|["'']parts["'']\s*:'
+artifacts: '(\[|get\()["'']artifacts["'']'
+skills: '["'']capabilities["'']\s*:'
+contextId: '["''](kind|state)["'']'
+protocolBinding: '["'']protocolBinding["'']'
 Update: task(Status|Artifact)Update\b
 a2a: '["'']a2a[."'']|["''](kind|state|result|jsonrpc|signatures|perPage)["'']|_a2a_compat|x-a2a-|a2a-protocol\.org/errors'
 A2A: '["''](kind|state|result|jsonrpc|signatures|perPage)["'']|X-A2A-'

@@ -154,14 +154,14 @@ CALLERS = {
         _, echoed, _, receipt = sent.json()["task"]["artifacts"][0]["parts"]
         print(echoed["data"]["data"], receipt["file"]["fileWithUri"])
     """,
-    "object of the SDK in an envelope": """
+    "objects of the SDK in envelopes": """
         import httpx
         from a2a.types import Message, Part, Role, TextPart
 
         message = Message(message_id="m", role=Role.user, parts=[Part(root=TextPart(text="hello"))])
         params = {"message": message.model_dump(mode="json", exclude_none=True)}
         reply = httpx.post(serve(), json={"jsonrpc": "2.0", "id": 1, "method": "message/send", "params": params})
-        print(reply.json()["result"]["parts"][0]["text"])
+        print(reply.json()["result"]["parts"][0]["text"], Message.model_validate(reply.json()["result"]).role.value)
     """,
 }
 

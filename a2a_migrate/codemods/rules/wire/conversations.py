@@ -17,7 +17,7 @@ from a2a_migrate.codemods.rules.wire.http import version_edits
 from a2a_migrate.codemods.rules.wire.origins import feeders, items_of, origins
 from a2a_migrate.codemods.rules.wire.peers import hand_written_peer
 from a2a_migrate.codemods.rules.wire.reading import Reader
-from a2a_migrate.codemods.rules.wire.trail import Held, destination, place_name
+from a2a_migrate.codemods.rules.wire.trail import AS_TEXT, Held, destination, place_name
 from a2a_migrate.codemods.rules.wire.vocabulary import ENVELOPE, ERROR, RAW, VERSION_HEADER
 
 
@@ -54,7 +54,7 @@ class Conversation:
             return
         for node, held in self.reached.items():
             others = (other for other, _ in feeders(node) if other not in self.reached)
-            for other in others if not all(one.shape in (RAW, ERROR) for one in held) else ():
+            for other in others if not all(one.shape in (RAW, ERROR) or AS_TEXT in one.inside for one in held) else ():
                 if not all(_is_neutral(origin, held) for origin, _ in origins(other) if origin not in self.reached):
                     yield f"`{place_name(node)}` also handles values that cannot be traced to a request"
 

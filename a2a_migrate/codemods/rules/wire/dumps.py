@@ -45,6 +45,8 @@ def load(call: ast.Call) -> Fix | None:
     """A dictionary that the program writes out is only another way to call the constructor."""
     if not builtin_call(call, "from_v03", "from_v03_json") or len(call.args) != 2:
         return None
+    if call in conversations(call).covered:
+        return None
     is_text, data = builtin_call(call, "from_v03_json"), call.args[1]
     if not (is_text or type_of(data) & JSON or any(dumped_object(node) for node, _ in origins(data))):
         return None

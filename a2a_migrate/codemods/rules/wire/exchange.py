@@ -9,7 +9,8 @@ from a2a_migrate.analysis.calls import own_callees
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.syntax import call_of, compared_with, is_tested, last_name, parent, receiving_call, string
-from a2a_migrate.codemods.edits import Edit
+from a2a_migrate.codemods.access import sdk_name
+from a2a_migrate.codemods.edits import Edit, Ref, code, put
 from a2a_migrate.codemods.rules.wire.origins import Calls
 from a2a_migrate.codemods.rules.wire.trail import EACH, Held, Steps, Trail, handed_on
 from a2a_migrate.codemods.rules.wire.vocabulary import (
@@ -71,6 +72,16 @@ def read_of(node: ast.AST) -> Read | None:
     return None
 
 
+def parsed_class(call: ast.Call) -> ast.expr | None:
+    """`Cls` in `from_v03(Cls, data)`, and in the `Cls.model_validate(data)` that this was."""
+    match call:
+        case ast.Call(func=ast.Name(id="from_v03"), args=[cls, _]):
+            return cls
+        case ast.Call(func=ast.Attribute(value=cls, attr="model_validate")) if sdk_name(cls) in schema.objects():
+            return cls
+    return None
+
+
 def fields_read(name: str, shape: str, rest: bool) -> dict[str, schema.Field]:
     """The fields that a key may mean; in a result that 0.3 did not wrap, by the key under which 1.0 does."""
     shapes = wrapped_objects(shape) if shape in WRAPPERS and not rest else {"": shape}
@@ -108,6 +119,12 @@ class Exchange:
             self.reads.append((read, held))
             inner = [] if read.how == "in" else self._values(read, held)
             return [(read.node, found._replace(calls=held.calls)) for found in inner]
+        if held.shape in schema.objects() and (call := receiving_call(node)) and (cls := parsed_class(call)):
+            data = code("unwrapped($result)", result=node) if held.shape in WRAPPERS else node
+            parse = Ref("google.protobuf.json_format.ParseDict")
+            edit = put(call, "$parse($data, $cls(), ignore_unknown_fields=True)", parse=parse, data=data, cls=cls)
+            self.sites.append(Site(call, (edit,), "this parses a reply as 0.3 JSON", "old-dump"))
+            return []
         return (handed_on(node, held) or []) if held.shape == ERROR else None
 
     def _values(self, read: Read, held: Held) -> list[Held]:

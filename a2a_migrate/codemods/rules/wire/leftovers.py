@@ -81,6 +81,8 @@ def payload_literals(tree: ast.Module) -> Iterator[Fix]:
 
 def _fault(node: ast.Dict, file_rule: str, message: str) -> Fix:
     match file_rule:
+        case "half-migrated-data" if "no `protocolVersion`" in message:  # Which works, by a guess
+            return bridge(node, message).under("half-migrated")
         case "half-migrated-data":
             return manual(node, message).in_any_era().under("half-migrated")
         case "signed-card-file":

@@ -61,7 +61,7 @@ class Results:
                 if one.source:
                     by_source[one.source].append((read, one))
         for source, reads in by_source.items():
-            if any(held.shape in WRAPPERS for _, held in reads):
+            if any(held.shape in WRAPPERS and read.name not in ("kind", "final") for read, held in reads):
                 yield Site(source, (_taken_off(source, reads),), _MESSAGE, "raw-reply")
 
     def _opened(self, read: Read, held: set[Held]) -> Edit | None:

@@ -14,6 +14,7 @@ from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.wire.calls import strings_with
 from a2a_migrate.codemods.rules.wire.conversations import conversations
 from a2a_migrate.codemods.rules.wire.http import whole_string
+from a2a_migrate.codemods.rules.wire.origins import items_of
 from a2a_migrate.codemods.rules.wire.vocabulary import fact, text_of
 from a2a_migrate.traces.strings import Hit, find_strings
 from a2a_migrate.wire.failures import PROBLEM_PREFIX
@@ -42,6 +43,11 @@ def _names_a_transport_call(node: ast.expr) -> bool:
     return any("method_name" in (last_name(one), getattr(one, "arg", None)) for one in around)
 
 
+def _is_other_protocol(method: ast.expr) -> bool:
+    """A request with a method that A2A shares would have been followed, if it were one of A2A."""
+    return string(method) in fact("shared_methods") and "params" in items_of(parent(method))
+
+
 @rule("raw-string", ast.Module)
 def old_strings(tree: ast.Module) -> Iterator[Fix]:
     module = module_of(tree)
@@ -53,7 +59,7 @@ def old_strings(tree: ast.Module) -> Iterator[Fix]:
             if isinstance(parent(node), ast.Subscript | ast.Compare | ast.Call | ast.keyword | ast.Dict):
                 yield manual(node, hit.message).in_any_era().under("half-migrated")
         elif word in schema.method_spellings():
-            if not _names_a_transport_call(node):
+            if not _names_a_transport_call(node) and not _is_other_protocol(node):
                 yield bridge(node, hit.message)
         elif hit.rule == "wire-string" and not hit.is_in_payloads:
             yield _path_or_header(node, hit.message)

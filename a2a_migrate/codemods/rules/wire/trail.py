@@ -17,6 +17,7 @@ from a2a_migrate.analysis.syntax import (
     call_of,
     compared_with,
     decorated,
+    enclosing,
     function_of,
     is_tested,
     last_name,
@@ -24,6 +25,7 @@ from a2a_migrate.analysis.syntax import (
     receiving_call,
     statement_of,
     string,
+    unpacks,
 )
 from a2a_migrate.codemods.access import calls_library
 from a2a_migrate.codemods.rules.wire.origins import (
@@ -46,7 +48,6 @@ AS_TEXT = "<as text>"
 _MOST_PLACES, _MOST_NESTING = 3000, 8
 _SAME_VALUE = {"list", "tuple", "sorted", "reversed", "iter", "aiter", "dict", "copy", "deepcopy", "cast", "aclosing"}
 _SAME_VALUE |= {"wait_for", "create_task", "run_until_complete"}
-_TEXT_METHODS = ("encode", "decode", "lower", "upper", "strip")
 _ADDERS = ("append", "add", "put", "put_nowait", "insert", "extend")
 
 
@@ -63,6 +64,10 @@ class Held(NamedTuple):
 
     def taken_out(self) -> "Held":
         return self._replace(inside=self.inside[1:])
+
+    @property
+    def is_text(self) -> bool:
+        return self.inside[:1] == (AS_TEXT,)
 
     @property
     def is_listed(self) -> bool:
@@ -170,6 +175,8 @@ def handed_on(node: ast.expr, held: Held) -> Steps | None:
     if is_tested(node):
         return []
     match above:
+        case ast.FormattedValue() if held.is_text or enclosing(above, ast.Yield):
+            return [(parent(above), held if held.is_text else held.within(AS_TEXT))]
         case ast.Expr() | ast.Assert() | ast.FormattedValue() | ast.Raise():
             return []
         case ast.Assign():
@@ -185,8 +192,10 @@ def handed_on(node: ast.expr, held: Held) -> Steps | None:
         case ast.Return() | ast.Yield() | ast.YieldFrom():
             return _returned(above, held)
         case ast.For() | ast.AsyncFor() | ast.comprehension() if held.inside:
-            return [(above.target, held.taken_out())] if held.is_listed else []
-        case ast.Starred() if held.is_listed and isinstance(parent(above), Sequence):
+            return (
+                [(above.target, held if held.is_text else held.taken_out())] if held.is_text or held.is_listed else []
+            )
+        case ast.Starred() if held.is_listed and (isinstance(parent(above), Sequence) or _gathers(parent(above))):
             return [(parent(above), held.taken_out().within(EACH))]
         case ast.Tuple(elts=elements) if not any(isinstance(one, ast.Starred) for one in elements):
             return [(above, held.within(elements.index(node)))]
@@ -206,27 +215,33 @@ def handed_on(node: ast.expr, held: Held) -> Steps | None:
     return _argument_result(node, call, held) if (call := receiving_call(node)) else None
 
 
+def _gathers(node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and last_name(node) == "gather"
+
+
 def _is_plain_comparison(node: ast.expr, held: Held) -> bool:
     if not (found := compared_with(node)):
         return False
     comparison, other = found
     if isinstance(comparison.ops[0], ast.In | ast.NotIn) and comparison.left is other:
-        return bool(held.inside) and not (held.inside[0] == AS_TEXT and mentions_old_word(other))
+        return bool(held.inside) and not (held.is_text and mentions_old_word(other))
     return isinstance(other, ast.Constant) or bool(re.fullmatch(r"\[\]|\{\}", ast.unparse(other)))
 
 
 def _item(read: ast.expr, index: ast.expr, held: Held) -> Steps:
-    if isinstance(index, ast.Slice):
+    if isinstance(index, ast.Slice) or held.is_text:
         return [(read, held)]
     is_other = isinstance(index, ast.Constant) and held.inside[0] not in (index.value, EACH, EACH_VALUE)
     return [] if is_other else [(read, held.taken_out())]
 
 
 def _method_result(call: ast.Call, name: str, held: Held) -> Steps | None:
-    if name == "copy" or (name in _TEXT_METHODS and held.inside[:1] == (AS_TEXT,)):
-        return [(call, held)]
-    if not held.inside:
+    if held.is_text and any(map(mentions_old_word, call.args)):
         return None
+    if held.is_text or name == "copy":
+        return [] if name in ("count", "find", "startswith", "endswith") else [(call, held)]
+    if not held.inside:
+        return [(call, held.within(AS_TEXT))] if name == "keys" else None
     if name in ("get", "pop", "popleft", "setdefault"):
         return _item(call, call.args[0], held) if call.args else [(call, held.taken_out())]
     if name in ("values", "items"):
@@ -257,8 +272,8 @@ def _argument_result(node: ast.expr, call: ast.Call, held: Held) -> Steps | None
         return [(call, held)]
     if name in _ADDERS and isinstance(call.func, ast.Attribute):
         return _stored(call.func.value, held if name == "extend" else held.within(EACH))
-    if name == "gather":
-        return [(call, held.within(call.args.index(node)))]
+    if _gathers(call):
+        return [(call, held.within(call.args.index(node) if not unpacks(call) else EACH))]
     if not held.is_listed:
         return None
     if name in ("enumerate", "zip") and node in call.args:

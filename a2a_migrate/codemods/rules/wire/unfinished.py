@@ -21,7 +21,7 @@ from a2a_migrate.analysis.syntax import (
 from a2a_migrate.analysis.types import is_mixed, sdk_names
 from a2a_migrate.analysis.variables import resolve
 from a2a_migrate.codemods.access import calls_library, sdk_name
-from a2a_migrate.codemods.edits import Fix, bridge, fix, manual, negated, put
+from a2a_migrate.codemods.edits import Append, Fix, bridge, code, fix, manual, negated, put
 from a2a_migrate.codemods.idioms import has_field
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.wire.calls import envelopes, sends_of, strings_with
@@ -68,7 +68,8 @@ def vague_interface(call: ast.Call) -> Fix | None:
     if not keyword(call, "protocol_binding"):
         return manual(call, 'no client can use an interface without `protocol_binding`, such as "JSONRPC"').only_on_1x()
     if not keyword(call, "protocol_version"):
-        return bridge(call, 'this interface leaves clients to guess its version: add `protocol_version="1.0"`')
+        version = code('protocol_version="1.0"')
+        return bridge(call, f"this interface leaves clients to guess: add `{version.template}`", Append(call, version))
     return None
 
 

@@ -117,8 +117,7 @@ class Writer:
         elif field.json_name == "historyLength":
             self._changed(key, *_history_length(key, value))
         elif field.type == "Role" and not rest:
-            name = enum_names("Role").get(string(value) or "")
-            self._changed(key, put(value, literal(name)) if name else put(value, '"ROLE_" + $x.upper()', x=value))
+            self._changed(key, *_role(value))
         elif rest and field.json_name == "data":
             inner = items_of(value).get("data")
             self._changed(key, put(value, inner) if inner else put(value, '$x["data"]', x=value))
@@ -204,6 +203,13 @@ def _is_inline_file(key: ast.expr) -> bool:
 
 def _dropped(key: ast.expr, value: ast.expr) -> Edit:
     return Remove(value if isinstance(parent(key), ast.Dict) else statement_of(key))
+
+
+def _role(label: ast.expr) -> list[Edit]:
+    if not isinstance(label, ast.Constant):
+        return [put(label, '"ROLE_" + $label.upper()', label=label)]
+    name = enum_names("Role").get(string(label) or "")
+    return [put(label, literal(name))] if name else []
 
 
 def _not_waiting(key: ast.expr, blocking: ast.expr) -> list[Edit]:
