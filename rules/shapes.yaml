@@ -1,6 +1,7 @@
 # How an untraced value gives its class away. A row applies when the value shows all the signs joined by " + ":
 #   a.b       this chain of attributes is read from it      a=text   and compared with this string
 #   a:Class   and tested with isinstance                    @name    the last word of its own name
+#   a=?       and probed with hasattr or getattr
 #   in parts  it is an element of something so named
 # `proof` counts anywhere, and `likely` in a project that uses the SDK. `hint` counts in a file that the SDK's values
 # can reach, and only ever gives code that works whatever the value turns out to be.
@@ -52,7 +53,7 @@
     - kind=task + status.state
     - kind=task + artifacts
     - kind=message + parts
-  hint: [kind=task, kind=message, kind + @event, model_dump + @event, model_dump_json + @event]
+  hint: ["model_dump=?", kind=task, kind=message, kind + @event, model_dump + @event, model_dump_json + @event]
 
 - type: TaskStatusUpdateEvent
   likely: [final + status.state]
@@ -64,11 +65,13 @@
 
 - type: Task
   likely: [status.state + artifacts, status.state + history, status.message.parts + artifacts]
-  hint: [status.state, status.message, artifacts + @task, history + @task, model_dump + @task, model_dump_json + @task]
+  hint: [status.state, status.message, artifacts + @task, history + @task, metadata + @task, model_dump + @task,
+    model_dump_json + @task]
 
 - type: Message
   likely: [parts + message_id, parts + messageId]
-  hint: [model_dump + @message, model_dump_json + @message, metadata + parts + @message, context_id + @message]
+  hint: [model_dump + @message, model_dump_json + @message, metadata + parts, context_id + @message,
+    task_id + @message, role.value + parts]
 
 - type: AgentCard
   likely: [preferred_transport + @card, additional_interfaces + @card, supports_authenticated_extended_card]
@@ -80,3 +83,6 @@
 
 - type: RequestContext
   likely: [get_user_input, current_task + context_id, current_task + message]
+
+- type: TaskState
+  hint: [value + @state]

@@ -1,13 +1,25 @@
 """Pairs calls with what they call, and arguments with parameters."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.classes import hierarchy, member_binders
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.project import Project
-from a2a_migrate.analysis.syntax import Def, argument, is_method, last_name, parameters, parent, receiving_call
+from a2a_migrate.analysis.syntax import (
+    Def,
+    argument,
+    call_of,
+    decorated,
+    function_of,
+    is_method,
+    last_name,
+    parameters,
+    parent,
+    receiving_call,
+)
 from a2a_migrate.analysis.types import Class, Function, Infer, Method, Symbol
 
 
@@ -22,12 +34,59 @@ def own_callees(call: ast.Call, infer: Infer) -> Iterator[Def | ast.Lambda]:
                 yield initializer
 
 
-def callers(function: Def, infer: Infer) -> list[ast.Call]:
+def callers(function: Def | ast.Lambda, infer: Infer) -> list[ast.Call]:
     project, owner = module_of(function).project, parent(function)
-    candidates = project.calls_named(function.name)
-    if function.name == "__init__" and isinstance(owner, ast.ClassDef):
+    name = getattr(function, "name", "")
+    candidates = project.calls_named(name)
+    if name == "__init__" and isinstance(owner, ast.ClassDef):
         candidates = candidates + project.calls_named(owner.name)
-    return [call for call in candidates if function in own_callees(call, infer)]
+    if _is_used_as_value(function):
+        candidates = candidates + project.memo(_indirect_calls)
+    return [call for call in dict.fromkeys(candidates) if function in own_callees(call, infer)]
+
+
+def _is_used_as_value(function: Def | ast.Lambda) -> bool:
+    if isinstance(function, ast.Lambda):
+        return True
+    module = module_of(function)
+    is_registered = any(module.binders.get(last_name(decorator) or "") for decorator in function.decorator_list)
+    return (is_registered and not decorated(function, "fixture")) or function.name in module.project.memo(_passed_names)
+
+
+def _passed_names(project: Project) -> set[str]:
+    """The names of the project's functions that are mentioned somewhere without being called."""
+    defined = {function.name for module in project.modules.values() for function in module.functions}
+    indexes = (index for module in project.modules.values() for index in (module.names, module.attributes))
+    uses = ((name, node) for index in indexes for name in defined & index.keys() for node in index[name])
+    return {name for name, node in uses if not call_of(node) and not isinstance(parent(node), ast.Attribute)}
+
+
+def _indirect_calls(project: Project) -> list[ast.Call]:
+    """Calls, with arguments, of whatever a variable, an element or an attribute that is assigned to holds."""
+    found = []
+    for module in project.modules.values():
+        stored = {node.attr for node in module.nodes(ast.Attribute) if isinstance(node.ctx, ast.Store)}
+        for call in module.nodes(ast.Call):
+            binders = module.binders.get(call.func.id, ()) if isinstance(call.func, ast.Name) else ()
+            is_variable = any(isinstance(binder, ast.Name | ast.arg) for binder in binders)
+            is_held = isinstance(call.func, ast.Subscript | ast.Call) or getattr(call.func, "attr", "") in stored
+            found += [call] if (is_variable or is_held) and (call.args or call.keywords) else []
+    return found
+
+
+def decorated_by(decorator: Def, infer: Infer) -> list[Def]:
+    """The functions that are handed to this one, be it the decorator or what the decorator's call returns."""
+    names = {decorator.name, getattr(function_of(decorator), "name", "")}
+    candidates = (found for name in names for found in module_of(decorator).project.memo(_decorations).get(name, ()))
+    return [function for function, written in candidates if Function(decorator) in infer(written)]
+
+
+def _decorations(project: Project) -> dict[str | None, list[tuple[Def, ast.expr]]]:
+    found = defaultdict(list)
+    for function in (function for module in project.modules.values() for function in module.functions):
+        for decorator in function.decorator_list:
+            found[last_name(decorator)].append((function, decorator))
+    return found
 
 
 def passed_for(parameter: ast.arg, call: ast.Call) -> ast.expr | None:
@@ -48,10 +107,10 @@ def receiving_parameters(value: ast.expr, infer: Infer) -> Iterator[ast.arg]:
 def may_name_sdk(node: ast.expr) -> bool:
     """A quick test by spelling, which spares most expressions the work of finding their type."""
     name = last_name(node)
-    return name in sdk.known_words() or name in module_of(node).project.memo(_nicknames)
+    return name in sdk.known_words() or name in module_of(node).project.memo(nicknames)
 
 
-def _nicknames(project: Project) -> set[str | None]:
+def nicknames(project: Project) -> set[str | None]:
     """Other names that the project gives to those of the SDK."""
     found: set[str | None] = set()
     for module in project.modules.values():

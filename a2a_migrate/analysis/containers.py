@@ -2,30 +2,47 @@
 
 import ast
 
-from a2a_migrate.analysis.syntax import string
+from a2a_migrate.analysis import sdk
+from a2a_migrate.analysis.classes import hierarchy, member_binders
+from a2a_migrate.analysis.syntax import Def, argument, last_name, string
 from a2a_migrate.analysis.types import (
     ANY,
+    GUESSED,
     JSON,
     NONE,
     NOTHING,
     NUMBER,
     STR,
     Atom,
+    External,
     Fixed,
+    Function,
     Infer,
+    Instance,
     Many,
     Map,
+    Method,
     Sdk,
     Symbol,
     Type,
+    Unread,
     Written,
     only,
     union,
 )
 
+# These call their argument with the arguments that follow it.
+RUNS_CALLBACK = ("to_thread", "run_in_executor", "submit", "partial", "call_soon", "add_task", "start_soon")
+
 
 def _untracked(atom: Atom) -> Type:
-    return NOTHING if atom in NONE else JSON if atom in JSON else ANY
+    return NOTHING if atom in NONE else only(atom) if atom in JSON | GUESSED or isinstance(atom, Unread) else ANY
+
+
+def _special_method(owner: Instance, infer: Infer, *names: str) -> Type:
+    """The result of a method by which one of the project's classes acts as a container."""
+    methods = (node for cls in hierarchy(owner.node, infer) for name in names for node in member_binders(cls, name))
+    return next((infer(method) for method in methods if isinstance(method, Def)), NOTHING)
 
 
 def as_map(atom: Atom, infer: Infer) -> Map | None:
@@ -47,6 +64,8 @@ def element_type(container: Type, infer: Infer) -> Type:
                 return union(items)
             case Symbol(name):
                 return only(Sdk(name))
+            case Instance():
+                return element_type(_special_method(atom, infer, "__iter__", "__aiter__") - {atom}, infer) or ANY
         mapping = as_map(atom, infer)
         return mapping.key if mapping else _untracked(atom)
 
@@ -65,6 +84,8 @@ def item_type(container: Type, index: ast.expr | int, infer: Infer) -> Type:
                 return items[position] if isinstance(position, int) and position < len(items) else union(items)
             case Symbol(name):
                 return only(Sdk(name))
+            case Instance():
+                return _special_method(atom, infer, "__getitem__") or ANY
             case Written(ast.Dict(keys=keys, values=values)) if isinstance(position, str):
                 found = (value for key, value in zip(keys, values, strict=True) if string(key) == position)
                 return union(map(infer, found)) or ANY
@@ -76,20 +97,37 @@ def item_type(container: Type, index: ast.expr | int, infer: Infer) -> Type:
 
 def method_result(container: Type, call: ast.Call, name: str, infer: Infer) -> Type | None:
     """The result of a method of a built-in container; None for any other call."""
+    if name in ("to_thread", "run_in_executor") and (
+        result := union(callback_result(arg, infer) for arg in call.args[:2]) - ANY
+    ):
+        return result
     maps = [mapping for atom in container if (mapping := as_map(atom, infer))]
     maps += [Map(STR, JSON)] if container >= JSON else []
     if name in ("get", "pop", "setdefault") and maps and call.args:
         default = infer(call.args[1]) if len(call.args) > 1 else NONE
         return item_type(container, call.args[0], infer) | default
-    if name in ("keys", "values", "items") and maps:
+    if name in ("keys", "values", "items", "most_common", "popitem") and maps:
         keys, values = union(mapping.key for mapping in maps), union(mapping.value for mapping in maps)
-        return only(Many({"keys": keys, "values": values, "items": only(Fixed((keys, values)))}[name]))
+        pair = only(Fixed((keys, values)))
+        return pair if name == "popitem" else only(Many({"keys": keys, "values": values}.get(name, pair)))
     if any(isinstance(atom, Many) for atom in container):
         if name in ("pop", "popleft", "get", "get_nowait", "__anext__"):
             return element_type(container, infer)
         if name == "copy":
             return only(Many(element_type(container, infer)))
     return container if name == "copy" and maps else None
+
+
+def callback_result(callback: ast.expr, infer: Infer) -> Type:
+    """What a function that is passed as a value returns."""
+    found = infer(callback)
+    own = (atom.node for atom in found if isinstance(atom, Function))
+    results = [infer(node.body if isinstance(node, ast.Lambda) else node) for node in own]
+    return union([*results, *(sdk.result_type(atom) for atom in found if isinstance(atom, Symbol | Method))]) or ANY
+
+
+def _copies(call: ast.Call) -> bool:
+    return bool(call.args) and last_name(call) != "defaultdict"
 
 
 def library_result(function: str, call: ast.Call, infer: Infer) -> Type | None:
@@ -102,8 +140,27 @@ def library_result(function: str, call: ast.Call, infer: Infer) -> Type | None:
             return NUMBER
         case "json.loads" | "json.load":
             return JSON
+        case "collections.namedtuple" | "typing.NamedTuple" | "enum.Enum":
+            return only(External("Record"))
+        case "collections.defaultdict" | "collections.OrderedDict" | "dict" if not call.keywords and not _copies(call):
+            return only(Map(NOTHING, NOTHING))
+        case "list" | "set" | "collections.deque" | "asyncio.Queue" | "queue.Queue" if first is None:
+            return only(Many(NOTHING))
         case _ if first is None:
             return None
+        case "map":
+            return only(Many(callback_result(first, infer)))
+        case "collections.Counter":
+            return only(Map(element_type(infer(first), infer), NUMBER))
+        case "itertools.groupby":
+            items, key = element_type(infer(first), infer), argument(call, 1, "key")
+            return only(Many(only(Fixed((callback_result(key, infer) if key else items, only(Many(items)))))))
+        case "asyncio.sleep":
+            return union(map(infer, call.args[1:]))
+        case "itertools.chain":
+            return only(Many(union(element_type(infer(arg), infer) for arg in call.args)))
+        case "itertools.islice" | "itertools.cycle" | "asyncio.as_completed":
+            return only(Many(element_type(infer(first), infer)))
         case "list" | "tuple" | "set" | "frozenset" | "sorted" | "reversed" | "iter" | "aiter" | "collections.deque":
             return only(Many(element_type(infer(first), infer)))
         case "next" | "anext":

@@ -8,7 +8,7 @@ from a2a_migrate.analysis.classes import hierarchy
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.parameters import fixture_for
-from a2a_migrate.analysis.syntax import Comprehension, Sequence, call_of, decorated, function_of, parent
+from a2a_migrate.analysis.syntax import Comprehension, Sequence, builtin_call, call_of, decorated, function_of, parent
 from a2a_migrate.analysis.types import Class, Instance
 from a2a_migrate.analysis.variables import reaching
 
@@ -122,6 +122,11 @@ def taken_from(container: ast.expr) -> Iterator[ast.expr]:
             yield above
         case ast.Attribute(attr="get" | "values" | "items") if call := call_of(above):
             yield call
-        case ast.For() | ast.comprehension() if above.iter is container:
-            for target in ast.walk(above.target):
-                yield from reads_of(target) if isinstance(target, ast.Name) else ()
+        case ast.For(target=targets) | ast.comprehension(target=targets) if above.iter is container:
+            yield from (
+                read for target in ast.walk(targets) if isinstance(target, ast.Name) for read in reads_of(target)
+            )
+        case ast.Assign(targets=[ast.Tuple(elts=names) | ast.List(elts=names)]):
+            yield from (read for target in names for read in reads_of(target))
+        case ast.Call() if builtin_call(above, "next", "iter"):
+            yield above

@@ -11,7 +11,7 @@ from a2a_migrate.analysis.narrowing import narrowed
 from a2a_migrate.analysis.parameters import declared_type, parameter_type, result_type
 from a2a_migrate.analysis.recorded import recorded_type
 from a2a_migrate.analysis.shapes import shaped
-from a2a_migrate.analysis.syntax import Def, decorated, enclosing, keyword, last_name, probed_attribute
+from a2a_migrate.analysis.syntax import Def, decorated, enclosing, keyword, last_name, parent, probed_attribute
 from a2a_migrate.analysis.types import (
     ANY,
     FOREIGN,
@@ -49,6 +49,7 @@ from a2a_migrate.analysis.variables import (
     may_be_filled,
     name_type,
     raised_type,
+    reaching,
     stored_into,
     variable_type,
 )
@@ -220,10 +221,14 @@ def _member_type(definition: ast.ClassDef, name: str, on_class: bool, skip_own: 
 
 def _call_type(call: ast.Call) -> Type:
     name = last_name(call.func)
-    if name in MOCK_CLASSES:
+    if name in MOCK_CLASSES or name == "V1Double":
         return MOCK
     if (probe := probed_attribute(call)) and name == "getattr":
         return attribute_type(type_of(probe[0]), probe[1], call) | union(map(type_of, call.args[2:]))
+    if name == "getattr" and len(call.args) > 1 and External("a2a.types") in type_of(call.args[0]):
+        return frozenset(map(Symbol, ("Message", "Task"))) | GUESSED  # Any class of the SDK
+    if name in ("validate_python", "validate_json") and isinstance(call.func, ast.Attribute):
+        return _adapted_type(call.func.value)
     if name == "cast" and len(call.args) == 2:
         wanted = declared_type(call.args[0], type_of)
         return wanted if holds_sdk(wanted) else type_of(call.args[1])
@@ -241,6 +246,14 @@ def _call_type(call: ast.Call) -> Type:
     return result
 
 
+def _adapted_type(adapter: ast.expr) -> Type:
+    """What a pydantic `TypeAdapter` gives."""
+    binders = reaching(adapter) if isinstance(adapter, ast.Name) else []
+    values = (getattr(parent(binder), "value", None) for binder in binders) if binders else [adapter]
+    calls = (call for call in values if isinstance(call, ast.Call) and last_name(call) == "TypeAdapter" and call.args)
+    return union(declared_type(call.args[0], type_of) for call in calls) or ANY
+
+
 def _result(callee: Atom, call: ast.Call) -> Type:
     match callee:
         case Symbol("SendMessageRequest") if keyword(call, "message"):
@@ -251,6 +264,8 @@ def _result(callee: Atom, call: ast.Call) -> Type:
             return type_of(node.body if isinstance(node, ast.Lambda) else node)
         case Class(node):
             return only(Instance(node))
+        case Instance(node):
+            return union(_result(atom, call) for atom in _member_type(node, "__call__", on_class=False) - {callee})
         case External(dotted) if dotted in sdk.api():
             return sdk.described(sdk.api()[dotted].gives or "Any")
         case External(dotted):

@@ -13,8 +13,11 @@ from a2a_migrate.analysis.syntax import (
     access_path,
     alternatives,
     block_of,
+    builtin_call,
     end,
+    function_of,
     is_negative,
+    last_name,
     leaves_block,
     lineage,
     probed_attribute,
@@ -139,9 +142,27 @@ def narrowed(node: ast.expr, value: Type, infer: Infer) -> Type:
     path = access_path(node)
     if path is None or path not in tested_paths(module_of(node).tree):
         return value
+    if sdk_names(value) and (function_of(node), path) in _tested_for_plain_data(module_of(node).tree):
+        value |= ANY
     for test, outcome in reversed(list(facts(node, path))):
-        value = _narrow(value, path, test, outcome, infer)
+        narrower = _narrow(value, path, test, outcome, infer)
+        # Code after a test for each kind still has to be migrated, though it never runs.
+        value = narrower if sdk_names(narrower) or not isinstance(test, ast.Compare) else value
     return value
+
+
+def _tested_for_plain_data(tree: ast.Module) -> set[tuple[Def | None, str | None]]:
+    """What the code also expects to be a dictionary or a string, whatever its annotation says."""
+    if "plain" not in tree.__dict__:
+        tests = (call for call in module_of(tree).nodes(ast.Call) if builtin_call(call, "isinstance") and call.args)
+        plain = (
+            call
+            for call in tests
+            if {"dict", "Mapping", "str"}.intersection(map(last_name, alternatives(call.args[-1])))
+        )
+        tree.__dict__["plain"] = {(function_of(call), access_path(call.args[0])) for call in plain}
+    result: set[tuple[Def | None, str | None]] = tree.__dict__["plain"]
+    return result
 
 
 def _narrow(value: Type, path: str, test: ast.expr, outcome: bool, infer: Infer) -> Type:
@@ -150,6 +171,8 @@ def _narrow(value: Type, path: str, test: ast.expr, outcome: bool, infer: Infer)
             return union(_narrow(value, path, option, outcome, infer) for option in options)
         case ast.Call(func=ast.Name(id="isinstance"), args=[subject, classes]) if access_path(subject) == path:
             wanted = tested_classes(classes, infer)
+            if any(last_name(option) == "BaseModel" for option in alternatives(classes)):
+                wanted |= frozenset(Sdk(name) for name in sdk_names(value) if name in models())
             matching = frozenset(atom for atom in value if any(_is_a(atom, option) for option in wanted))
             if not outcome:
                 return value - (matching - JSON)

@@ -6,17 +6,19 @@ from collections.abc import Iterator
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.annotations import annotated_type
-from a2a_migrate.analysis.calls import callers, named_arguments, passed_for, sdk_callee
+from a2a_migrate.analysis.calls import callers, decorated_by, named_arguments, passed_for, sdk_callee
 from a2a_migrate.analysis.classes import overridden
-from a2a_migrate.analysis.containers import element_type, item_type
+from a2a_migrate.analysis.containers import RUNS_CALLBACK, element_type, item_type
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.project import Project
+from a2a_migrate.analysis.relevance import is_test_file
 from a2a_migrate.analysis.syntax import (
     Def,
+    access_path,
     argument,
-    builtin_call,
     decorated,
     default_of,
+    function_of,
     is_method,
     last_name,
     parameters,
@@ -34,6 +36,7 @@ from a2a_migrate.analysis.types import (
     STR,
     Class,
     Fixed,
+    Function,
     Infer,
     Instance,
     Many,
@@ -64,6 +67,10 @@ def parameter_type(parameter: ast.arg, infer: Infer) -> Type:
     passed = union(_passed_types(parameter, function, infer)) - MOCK
     if not is_vague(declared):
         return declared | passed - ANY if holds_sdk(passed) else declared
+    # `Any`, or probing with `hasattr`, says that other callers pass other things.
+    probes = (call for call in module_of(function).project.calls_named("hasattr") if function_of(call) is function)
+    if parameter.annotation or any(call.args and access_path(call.args[0]) == parameter.arg for call in probes):
+        passed |= ANY
     return (passed or ANY) | (infer(default) if default else NOTHING)
 
 
@@ -104,17 +111,20 @@ def _passed_types(parameter: ast.arg, function: Def | ast.Lambda, infer: Infer) 
     position = positional.index(parameter) if parameter in positional else None
     if position is not None:
         yield from (_callback_argument(use, position, infer) for use in _passed_on(function))
+    for call in callers(function, infer):
+        if value := passed_for(parameter, call):
+            # What a test builds of other classes stands in for the real thing.
+            yield infer(value) - FOREIGN or ANY if is_test_file(module_of(call).path) else infer(value)
     if isinstance(function, ast.Lambda):
         return
+    if position == 0:
+        yield frozenset(Function(target) for target in decorated_by(function, infer))
     if found := overridden(function, infer):
         takes = found[1].takes
         if position is not None and position < len(takes):
             yield sdk.described(takes.get(parameter.arg) or list(takes.values())[position])
     if function.name.startswith("test") or decorated(function, "fixture"):
         yield _pytest_argument(parameter, function, infer)
-    for call in callers(function, infer):
-        if value := passed_for(parameter, call):
-            yield infer(value) - FOREIGN or ANY
 
 
 def _passed_on(function: Def | ast.Lambda) -> list[ast.expr]:
@@ -134,7 +144,9 @@ def _callback_argument(callback: ast.expr, position: int, infer: Infer) -> Type:
     listed = parent(callback) if isinstance(parent(callback), ast.List) else callback
     if not (call := receiving_call(listed)):
         return NOTHING
-    if builtin_call(call, "sorted", "min", "max", "map", "filter") and call.args:
+    if isinstance(call.func, ast.Attribute) and call.func.attr == "sort":
+        return element_type(infer(call.func.value), infer)
+    if last_name(call) in ("sorted", "min", "max", "map", "filter", "groupby", "takewhile", "dropwhile") and call.args:
         return element_type(infer(call.args[-1] if callback is call.args[0] else call.args[0]), infer)
     if entry := sdk.api().get(sdk_callee(call, infer) or ""):
         slots = (
@@ -142,7 +154,8 @@ def _callback_argument(callback: ast.expr, position: int, infer: Infer) -> Type:
         )
         signatures = (atom for slot in slots for atom in slot if isinstance(atom, Fixed))
         return union(atom.items[position] for atom in signatures if position < len(atom.items))
-    return NOTHING
+    following = call.args[call.args.index(callback) + 1 :] if callback in call.args else []
+    return infer(following[position]) if position < len(following) and last_name(call) in RUNS_CALLBACK else NOTHING
 
 
 def _pytest_argument(parameter: ast.arg, function: Def, infer: Infer) -> Type:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from a2a_migrate.analysis.module import Module
-from a2a_migrate.analysis.relevance import Carriers, imported_names, imports_sdk, module_path
+from a2a_migrate.analysis.relevance import Carriers, imported_names, imports_sdk, is_test_file, module_path
 from a2a_migrate.analysis.syntax import last_name
 from a2a_migrate.analysis.types import Memory
 from a2a_migrate.findings import Problem
@@ -35,10 +35,11 @@ class Project:
             if imports_sdk(data) or hint(data):
                 self.include(path)
         self._include_users()
+        self._include_tests()
 
     def include(self, path: Path) -> None:
         """Analyse one more file, and forget what was worked out without it."""
-        if path in self.modules:
+        if path in self.modules or path in self.problems:
             return
         try:
             self.modules[path] = Module(path, self.sources[path], self)
@@ -94,6 +95,13 @@ class Project:
             if (is_near or not in_package) and rank > best_rank:
                 best, best_rank = path, rank
         return best
+
+    def _include_tests(self) -> None:
+        """The tests of a file that was parsed for a hint may build stand-ins for what it reads."""
+        hinted = {module_path(path).name for path in self.modules.keys() - self.near_sdk if not is_test_file(path)}
+        for path, data in self.sources.items() if hinted and self.near_sdk else ():
+            if is_test_file(path) and any(not hinted.isdisjoint(names) for names in imported_names(path, data)):
+                self.include(path)
 
     def _include_users(self) -> None:
         """Add the files that import something which the SDK has touched, until there are no more."""

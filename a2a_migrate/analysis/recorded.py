@@ -21,6 +21,13 @@ class Record:
     part: str
 
 
+@dataclass(frozen=True)
+class RecordedArgument:
+    record: Record
+    arguments: ast.expr  # The "args" or "kwargs"
+    key: int | str
+
+
 def record_of(node: ast.expr, depth: int = 0) -> Record | None:
     match node:
         case ast.Attribute(value=mock, attr=name) if name in _RECORDS:
@@ -59,15 +66,15 @@ def _bound(target: ast.AST, depth: int) -> Record | None:
     return None
 
 
-def recorded_argument(node: ast.expr) -> tuple[Record, int | str] | None:
-    """For `args[0]`, `kwargs["name"]` and `kwargs.get("name")` of a recorded call: the record, and the key."""
+def recorded_argument(node: ast.expr) -> RecordedArgument | None:
+    """For `args[0]`, `kwargs["name"]` and `kwargs.get("name")` of a recorded call."""
     match node:
         case (
             ast.Subscript(value=whole, slice=ast.Constant(value=int() | str() as key))
             | ast.Call(func=ast.Attribute(value=whole, attr="get"), args=[ast.Constant(value=str(key)), *_])
         ) if module_of(node).attributes.keys() & _RECORDS.keys():
             record = record_of(whole)
-            return (record, key) if record and record.part in ("args", "kwargs") else None
+            return RecordedArgument(record, whole, key) if record and record.part in ("args", "kwargs") else None
     return None
 
 
@@ -88,9 +95,9 @@ def mocked_name(mock: ast.expr) -> str | None:
 
 def recorded_type(node: ast.expr, infer: Infer) -> Type:
     """The type of a recorded argument, if it is of the SDK."""
-    if not (found := recorded_argument(node)) or not (name := mocked_name(found[0].mock)):
+    if not (found := recorded_argument(node)) or not (name := mocked_name(found.record.mock)):
         return NOTHING
-    key = found[1]
+    key = found.key
     position, keyword = (key, "") if isinstance(key, int) else (None, key)
     given = (argument(call, position, keyword) for call in module_of(node).project.calls_named(name))
     result = union(infer(value) for value in given if value) - MOCK

@@ -23,9 +23,11 @@ from a2a_migrate.analysis.syntax import (
 )
 from a2a_migrate.analysis.types import (
     ANY,
+    FOREIGN,
     GUESSED,
     JSON,
     MOCK,
+    NONE,
     NOTHING,
     Class,
     Instance,
@@ -63,6 +65,10 @@ def shaped(node: ast.expr, traced: Type) -> Type:
     def matches(strength: str) -> Type:
         return union(sdk.described(name) for needed, name in _rows(strength) if needed <= signs)
 
+    tested = union(sdk.described(sign[1:]) for sign in signs if sign.startswith(":"))
+    if is_mixed(traced - GUESSED):  # It was traced to something else, so only the code's own word counts.
+        found = matches("proof") | tested
+        return found | traced | GUESSED if found and not traced <= FOREIGN | NONE else traced
     if found := matches("proof"):
         return found | ANY
     if not module.project.near_sdk:
@@ -70,8 +76,7 @@ def shaped(node: ast.expr, traced: Type) -> Type:
     is_near = module.path in module.project.near_sdk
     if found := matches("likely"):
         return found | ANY | (NOTHING if is_near else GUESSED)
-    tested = union(sdk.described(sign[1:]) for sign in signs if sign.startswith(":"))
-    found = matches("hint") | tested if is_near and not is_mixed(traced) else tested
+    found = matches("hint") | tested if is_near else tested
     return found | traced | GUESSED if found else traced
 
 
@@ -118,6 +123,7 @@ def _uses(module: Module) -> Iterator[tuple[ast.expr, str]]:
     for call in module.nodes(ast.Call):
         if (probe := probed_attribute(call)) and probe[1] in _last_words():
             probes.append(call)
+            yield call, "=?"
         elif builtin_call(call, "isinstance") and len(call.args) == 2:
             names = (_sdk_class(option, module) for option in alternatives(call.args[1]))
             yield from ((call.args[0], f":{name}") for name in names if name)

@@ -8,8 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from a2a_migrate.analysis import sdk
-from a2a_migrate.analysis.calls import receiving_parameters
+from a2a_migrate.analysis.calls import callers, receiving_parameters
 from a2a_migrate.analysis.classes import sdk_bases
+from a2a_migrate.analysis.flow import places
 from a2a_migrate.analysis.inference import MOCK_RECORDS, type_of
 from a2a_migrate.analysis.module import Module, bound_name, module_of
 from a2a_migrate.analysis.project import Project
@@ -67,6 +68,7 @@ def _sources(module: Module) -> Iterator[ast.AST]:
     quoted = (getattr(node, "annotation", None) or getattr(node, "returns", None) for node in _annotated(module))
     yield from (node for annotation in filter(None, quoted) for node in _quoted_names(annotation))
     yield from subjects(module)
+    yield from map(parent, (*module.attributes.get("validate_python", ()), *module.attributes.get("validate_json", ())))
     for definition in module.nodes(ast.ClassDef):
         if definition.bases and (bases := sdk_bases(definition, type_of)):
             yield from (arg for method in definition.body if isinstance(method, Def) for arg in _parameters(method))
@@ -135,6 +137,8 @@ class _Spread:
                 self.add([above])
             if isinstance(above, ast.arg):
                 return self._bound(above)
+            if isinstance(above, ast.Lambda):
+                self.add(callers(above, type_of))
             if isinstance(above, ast.arguments):
                 return self.add((*above.posonlyargs, *above.args, *above.kwonlyargs))
             if isinstance(above, ast.withitem) and isinstance(info := above.optional_vars, ast.Name):
@@ -154,7 +158,10 @@ class _Spread:
     def _handed_over(self, call: ast.Call) -> None:
         """Containers take what they are given, and callbacks are called with it."""
         if isinstance(call.func, ast.Attribute) and call.func.attr in ("append", "add", "put", "put_nowait", "extend"):
-            self._stored(call.func.value)
+            holder = call.func.value
+            self._stored(
+                holder.func.value if isinstance(holder, ast.Call) and isinstance(holder.func, ast.Attribute) else holder
+            )
         given = [*call.args, *(named.value for named in call.keywords)]
         for value in [item for argument in given for item in getattr(argument, "elts", [argument])]:
             if isinstance(value, ast.Lambda):
@@ -164,12 +171,21 @@ class _Spread:
                 self.add(arg for binder in binders if isinstance(binder, Def) for arg in _parameters(binder))
 
     def _returned(self, function: Def | None) -> None:
-        if function:
+        if function and function.name.startswith("__") and isinstance(owner := parent(function), ast.ClassDef):
+            self._used_as_container(owner)
+        elif function:
             self._named(function.name)
-            self.add(self._project.calls_named(function.name))
+            self.add(callers(function, type_of))
+            for use in module_of(function).names.get(function.name, ()):
+                self.add(filter(None, [receiving_call(use)]))
             if decorated(function, "fixture"):
                 modules = self._project.modules.values()
                 self.add(binder for module in modules for binder in module.binders.get(function.name, ()))
+
+    def _used_as_container(self, owner: ast.ClassDef) -> None:
+        for call in self._project.calls_named(owner.name):
+            for place in places(call):
+                self._follow(place)
 
     def _bound(self, parameter: ast.arg) -> None:
         function = parent(parent(parameter))

@@ -192,6 +192,31 @@ def in_annotation(node: ast.AST) -> bool:
     )
 
 
+def expects(node: ast.AST, *errors: str, by_name: bool = False) -> bool:
+    """Whether code around `node` catches one of these errors by name; or else, any error of just this statement."""
+    for child, above in lineage(node):
+        if isinstance(above, ast.Try) and child in above.body:
+            caught = [
+                name for clause in above.handlers for name in (alternatives(clause.type) if clause.type else [None])
+            ]
+            is_alone = not by_name and above.body == [statement_of(node)] and not isinstance(child, ast.Expr)
+            if any(
+                last_name(name) in errors or (is_alone and last_name(name) in (None, "Exception")) for name in caught
+            ):
+                return True
+        elif isinstance(above, ast.With):
+            managers = (
+                item.context_expr
+                for item in above.items
+                if last_name(item.context_expr) in ("suppress", "raises", "assertRaises")
+            )
+            if any(last_name(name) in errors for manager in managers for name in getattr(manager, "args", ())):
+                return True
+        elif isinstance(above, Def):
+            break
+    return False
+
+
 def leaves_block(block: list[ast.stmt]) -> bool:
     """Whether control never falls off the end of `block`."""
     match block[-1] if block else None:

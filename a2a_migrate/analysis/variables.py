@@ -2,7 +2,7 @@
 
 import ast
 import builtins
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from a2a_migrate.analysis import sdk
@@ -82,7 +82,7 @@ def may_be_filled(value: Type) -> bool:
     )
 
 
-def stored_into(reads: list[ast.Name] | list[ast.Attribute], infer: Infer) -> Type:
+def stored_into(reads: Iterable[ast.expr], infer: Infer) -> Type:
     """The container that `x.append(...)` and `x[k] = ...` among these reads of `x` make it."""
     found = NOTHING
     for read in reads:
@@ -92,6 +92,10 @@ def stored_into(reads: list[ast.Name] | list[ast.Attribute], infer: Infer) -> Ty
                 found |= only(Many(element_type(given, infer) if above.attr == "extend" else given))
             case ast.Subscript(ctx=ast.Store()) if above.value is read:
                 found |= only(Map(infer(above.slice), binder_type(above, infer)))
+            case ast.Subscript(slice=key) if above.value is read and (inner := stored_into([above], infer)):
+                found |= only(Map(infer(key), inner))
+            case ast.Attribute(attr="setdefault") if (call := call_of(above)) and len(call.args) == 2:
+                found |= only(Map(infer(call.args[0]), infer(call.args[1]) | stored_into([call], infer)))
     return found
 
 
@@ -173,6 +177,8 @@ def binder_type(binder: ast.AST, infer: Infer) -> Type:
         case ast.Tuple(elts=targets) | ast.List(elts=targets) if isinstance(binder, ast.expr):
             whole = binder_type(above, infer)
             return item_type(whole - frozenset(a for a in whole if sdk_names(only(a))), targets.index(binder), infer)
+        case ast.Starred():
+            return only(Many(element_type(binder_type(parent(above), infer), infer)))
         case ast.AugAssign() | ast.AnnAssign():
             return NOTHING
     return ANY

@@ -69,6 +69,11 @@ def built_model(node: ast.AST | None) -> Model | None:
     return models().get(sdk_name(node.func) or "") if isinstance(node, ast.Call) else None
 
 
+def is_model_class(node: ast.expr) -> bool:
+    """Whether a variable or element holds one of the SDK's data classes."""
+    return any(isinstance(atom, Symbol) and atom.name in models() for atom in type_of(node))
+
+
 def models_of(value: Type) -> list[Model]:
     return [models()[name] for name in sorted(with_inner(sdk_names(value))) if name in models()]
 

@@ -24,6 +24,7 @@ from a2a_migrate.analysis.types import (
     Written,
     is_mixed,
     is_text,
+    literals,
     sdk_names,
 )
 from a2a_migrate.codemods.access import access_of, built_model
@@ -69,7 +70,8 @@ def _as_enum(value: ast.expr, enum: str) -> Iterator[Fix]:
         yield fix(value, message, put(value, member)).under("enum-string")
     elif string(value) is None and (is_text(given) or given & JSON or is_mixed(given) or given <= ANY | NONE):
         edit = put(value, "$parse($value)", parse=enum_helper(enum, "parse"), value=value)
-        yield fix(value, message, edit).under("enum-string").ambiguous()
+        is_labelled = any(member_labelled(enum, string(text) or "") for text in literals(given))
+        yield fix(value, message, edit).under("enum-string").ambiguous(not is_labelled)
 
 
 def is_json_ready(value: ast.expr, depth: int = 0) -> bool:

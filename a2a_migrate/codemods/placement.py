@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
+from os.path import commonpath
 from pathlib import Path
 
 from a2a_migrate.analysis.module import Module
@@ -52,12 +53,12 @@ class CompatHomes:
     def _by_surroundings(self, module: Module, imported: list[Path]) -> Home:
         """For a file that imports nothing of its own package."""
         path = module.path
-        importers = (dotted for imports in self._imports.values() for dotted, target in imports if target == path)
+        importers = [dotted for imports in self._imports.values() for dotted, target in imports if target == path]
         is_script = "__main__" in module.text or path.stem == "__main__" or path.suffix != ".py"
         if any("." not in dotted for dotted in importers) and path.stem != "__init__":
             return Home(path.parent, COMPAT_MODULE)
         around = [folder for folder in path.parents if folder in self._packages]
-        if around and not is_script:
+        if around and (importers or not is_script):
             return _named(around[0])
         if self._project.is_package(path.parent) and not is_script and not is_test_file(path):
             return self._relative(path, 1)
@@ -87,6 +88,7 @@ class CompatHomes:
             if not dotted.startswith(".") and target in self._project.near_sdk
         )
         near = [package for package in imported if any(p.is_relative_to(package) for p in self._project.near_sdk)]
+        near.sort(key=lambda package: -len(commonpath([package, path])))
         return next((package for package in (*near, *beside) if package and not is_test_file(package)), None)
 
     @staticmethod

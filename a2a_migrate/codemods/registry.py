@@ -27,6 +27,8 @@ class _Rule:
             if kind is ast.Attribute and self.attributes:
                 wanted = self.attributes()
                 yield from (node for name, nodes in module.attributes.items() if name in wanted for node in nodes)
+            elif kind is ast.Name and self.attributes:
+                yield from (node for name in module.names.keys() & self.attributes() for node in module.names[name])
             else:
                 yield from module.nodes(kind)
 
@@ -35,7 +37,7 @@ _RULES: list[_Rule] = []
 
 
 def rule(name: str, *on: type[ast.AST], attributes: Callable[[], Collection[str]] | None = None) -> Callable[[F], F]:
-    """Run the function on each node of these kinds; of attributes, only on those with one of these names."""
+    """Run the function on each node of these kinds; of names and attributes, only on those spelled like these."""
 
     def register(check: F) -> F:
         _RULES.append(_Rule(name, on, attributes, check))

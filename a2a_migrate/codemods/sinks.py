@@ -17,12 +17,12 @@ from a2a_migrate.analysis.syntax import (
     receiving_call,
     string,
 )
-from a2a_migrate.analysis.types import is_text, sdk_names
+from a2a_migrate.analysis.types import Function, Unread, is_text, sdk_names
 from a2a_migrate.codemods.access import access_of, slot_of
 
 _LOG_METHODS = {"debug", "info", "warning", "warn", "error", "exception", "critical", "log"}
 _ENCODERS = {"dumps", "dump", "safe_dump", "JSONResponse", "ORJSONResponse", "jsonify", "jsonable_encoder"}
-_ENCODERS |= {"send_json", "json_response", "emit", "execute", "executemany", "set_attribute"}
+_ENCODERS |= {"send_json", "json_response", "emit", "execute", "executemany", "set_attribute", "writerow", "writerows"}
 _ROUTES = {"get", "post", "put", "patch", "delete", "route", "api_route"}
 
 
@@ -70,9 +70,14 @@ def is_encoded(place: ast.expr) -> bool:
     above = parent(place)
     if isinstance(above, ast.Return) and (function := function_of(above)):
         return is_route(function)
-    if isinstance(above, ast.keyword) and above.arg == "json":
+    if isinstance(above, ast.keyword) and (
+        above.arg == "json" or (above.arg == "extra" and is_log_call(receiving_call(place)))
+    ):
         return True
-    return last_name(receiving_call(place)) in _ENCODERS or is_struct_input(place)
+    if (call := receiving_call(place)) and last_name(call) in _ENCODERS:
+        is_own = any(isinstance(atom, Function | Unread) for atom in type_of(call.func))
+        return not is_own and "pickle" not in ast.unparse(call.func)
+    return is_struct_input(place)
 
 
 def is_struct_input(place: ast.expr) -> bool:

@@ -34,6 +34,12 @@ def completed_task(
     return new_task(task_id, context_id, TaskState.TASK_STATE_COMPLETED, list(artifacts), list(history or ()))
 
 
+def task_from_message(message: Message) -> Task:
+    """A submitted task for a message of either role."""
+    ids = message.task_id or str(uuid4()), message.context_id or str(uuid4())
+    return new_task(*ids, TaskState.TASK_STATE_SUBMITTED, history=[message])
+
+
 def create_task_obj(message_send_params: SendMessageRequest) -> Task:
     """A submitted task for a request, whose message gets a context id if it has none."""
     message = message_send_params.message

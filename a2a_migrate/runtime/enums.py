@@ -1,6 +1,5 @@
 """The labels that states and roles had as string enums. On 1.x they are integers."""
 
-from enum import Enum
 from typing import Any
 
 from a2a.compat.v0_3 import types as v03
@@ -23,9 +22,7 @@ ROLES = list(_ROLE_LABELS)
 
 
 def _label(labels: dict[Any, str], member: Any) -> Any:
-    if isinstance(member, Enum):
-        return member.value
-    return labels.get(member, "unknown") if isinstance(member, int) else member
+    return labels.get(member, "unknown") if type(member) is int else getattr(member, "value", member)
 
 
 def _member(labels: dict[Any, str], label: Any, enum: str) -> Any:
@@ -44,7 +41,7 @@ def state_label(state: Any) -> Any:
 
 def state_name(state: Any) -> str:
     """The 0.3 member name of a state, such as "input_required"."""
-    return state.name if isinstance(state, Enum) else str(state_label(state)).replace("-", "_")
+    return str(getattr(state, "name", None) or state_label(state).replace("-", "_"))
 
 
 def state_text(state: Any) -> Any:

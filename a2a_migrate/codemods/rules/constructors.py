@@ -7,7 +7,7 @@ from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.flow import changes_in_place, reads_of
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import Field, Model, held_by, models, new_field_names
-from a2a_migrate.analysis.syntax import argument, is_constant, keyword, last_name, string, unpacks
+from a2a_migrate.analysis.syntax import argument, expects, is_constant, keyword, last_name, string, unpacks
 from a2a_migrate.analysis.types import literals
 from a2a_migrate.codemods.access import built_model, calls_library
 from a2a_migrate.codemods.coercion import coerced, is_protobuf_value, may_be_dictionary, wrapped_scheme
@@ -20,7 +20,8 @@ from a2a_migrate.codemods.rules.cards import card_edits
 def construct(call: ast.Call) -> Iterator[Fix]:
     if not (model := _model_meant(call)):
         return
-    if unpacks(call) and not _unpacks_plain_fields(call, model):
+    is_checked = not call.args and bool(call.keywords) and expects(call, "ValidationError", by_name=True)
+    if is_checked or (unpacks(call) and not _unpacks_plain_fields(call, model)):
         yield _validated(call, model)
     elif "root" in model.fields:
         yield from _unwrapped(call, model)
@@ -72,7 +73,9 @@ def _validated(call: ast.Call, model: Model) -> Fix:
     data: Value = call.keywords[0].value if call.keywords else code("{}")
     if call.args:
         return manual(call, f"unpacked arguments hide what this `{model.name}` is made of: pass its 1.x fields by name")
-    if len(call.keywords) > 1:
+    if keyword(call, "root"):
+        data = argument(call, None, "root") or data
+    elif len(call.keywords) > 1 or call.keywords[0].arg:
         data = code("dict($fields)", fields=call.keywords)
     edit = put(call, parsed(model, data))
     message = f"`{model.name}` takes neither the names nor the shapes of 0.3 on 1.x"

@@ -181,6 +181,10 @@ def _is_used_as_string(node: ast.expr) -> bool:
     above, call = parent(node), receiving_call(node)
     if isinstance(above, ast.Attribute):
         return call_of(above) is not None and not type_of(node) & JSON
+    if call and last_name(call) in ("assertEqual", "assertNotEqual", "assertIn", "assertNotIn"):
+        others = union(type_of(other) for other in call.args[:2] if other is not node)
+        against = others | element_type(others, type_of)
+        return is_text(against) and not enum_of(against)
     if isinstance(above, ast.Lambda) or builtin_call(call, "len"):
         return not isinstance(above, ast.Lambda) or last_name(receiving_call(above)) in ("sorted", "sort", "min", "max")
     if isinstance(above, ast.BinOp):
@@ -274,6 +278,8 @@ def _class_use(node: ast.expr, enum: str) -> Edit | None:
             return put(above, "$table.get($name, $default)", table=table, name=name, default=default[0])
         case ast.For() | ast.comprehension() | ast.Starred() | ast.Compare(ops=[ast.In() | ast.NotIn()]):
             return put(node, "$all", all=everything)
+    if call and builtin_call(call, "sorted") and not call.keywords:
+        return put(call, "sorted($all, key=$label)", all=everything, label=enum_helper(enum, "value"))
     if builtin_call(call, "list", "tuple", "set", "frozenset", "sorted", "len", "iter", "enumerate", "map"):
         return put(node, "$all", all=everything)
     test = call or (receiving_call(above) if isinstance(above, ast.Tuple | ast.BinOp) else None)

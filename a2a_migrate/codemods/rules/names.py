@@ -7,11 +7,12 @@ from dataclasses import replace
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.annotations import unquote
+from a2a_migrate.analysis.calls import nicknames
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import bound_name, module_of
 from a2a_migrate.analysis.relevance import imported_module, is_sdk_import
 from a2a_migrate.analysis.syntax import alternatives, in_annotation, last_name, lineage, parent
-from a2a_migrate.analysis.types import External, Symbol
+from a2a_migrate.analysis.types import External, OwnModule, Symbol
 from a2a_migrate.analysis.variables import binder_type
 from a2a_migrate.codemods.access import symbol_of
 from a2a_migrate.codemods.edits import Code, Fix, Import, Ref, code, either, fix, manual, put
@@ -53,7 +54,7 @@ def _origin(alias: ast.alias) -> str | None:
     if is_sdk_import(alias) and not module_of(alias).project.resolve(module_of(alias).path, imported_module(alias)):
         is_plain = isinstance(parent(alias), ast.Import)
         return alias.name if is_plain else f"{imported_module(alias)}.{alias.name}"
-    if alias.name in sdk.known_names():
+    if alias.name in sdk.known_names() or alias.name in module_of(alias).project.memo(nicknames):
         return next((atom.origin for atom in binder_type(alias, type_of) if isinstance(atom, Symbol)), None)
     return None
 
@@ -84,8 +85,8 @@ def _is_imported_by_name(node: ast.expr) -> bool:
 def _is_variable(node: ast.expr) -> bool:
     """Whether this merely holds an SDK name, which is rewritten where it was put there."""
     if isinstance(node, ast.Attribute):
-        return (
-            not any(isinstance(atom, External) for atom in type_of(node.value)) and node.attr not in sdk.known_names()
+        return not any(isinstance(atom, External) for atom in type_of(node.value)) and not any(
+            isinstance(atom, OwnModule) for atom in type_of(node.value)
         )
     return (
         isinstance(node, ast.Name) and bool(module_of(node).bindings(node.id, node)) and not _is_imported_by_name(node)
@@ -116,7 +117,7 @@ def _is_alias_for_types(statement: ast.stmt) -> bool:
 def _changed_uses(tree: ast.Module) -> Iterator[tuple[ast.expr, str, sdk.Change]]:
     module = module_of(tree)
     aliases = [alias for alias in module.nodes(ast.alias) if _origin(alias)]
-    words = sdk.known_names() | {bound_name(alias) for alias in aliases}
+    words = sdk.known_names() | {bound_name(alias) for alias in aliases} | module.project.memo(nicknames)
     for index in (module.names, module.attributes):
         for node in (node for word, nodes in index.items() if word in words for node in nodes):
             if isinstance(node.ctx, ast.Load) and not _is_variable(node) and (found := _changed(node)):

@@ -39,7 +39,7 @@ class _Flattened:
     kept: dict[str, ast.pattern] = field(default_factory=dict)
     variants: list[Model] = field(default_factory=list)
     guards: list[Value] = field(default_factory=list)
-    captures: list[Code] = field(default_factory=list)
+    captures: dict[str, Value] = field(default_factory=dict)
     is_changed: bool = False
 
     def add(self, pattern: ast.MatchClass, model: Model) -> None:
@@ -66,18 +66,40 @@ class _Flattened:
                 self.add(shape, held)
             elif shape:
                 raise _NoEquivalent
-            self.captures += [code("$name = $subject", name=capture, subject=self.subject)] if capture else []
+            self.captures |= {capture: self.subject} if capture else {}
         elif isinstance(shape, ast.MatchSingleton) and (shape.value is None or not source.new):
             is_set = has_field(self.subject, source.new) if source.presence and source.new else old_value
             self.guards.append(negated(is_set, not shape.value))
         elif shape is None and capture and _differs(source):
-            self.captures.append(code("$name = $value", name=capture, value=old_value))
+            self.captures[capture] = old_value
+        elif source.type in OPAQUE and isinstance(shape, ast.MatchMapping) and source.new and not shape.rest:
+            data = code("to_dict($subject.$name)", subject=self.subject, name=source.new)
+            self.captures |= {capture: data} if capture else {}
+            self._add_items(data, shape)
         elif not source.new or source.type in (*OPAQUE, "bytes", "Timestamp"):
             raise _NoEquivalent
         else:
             self.kept[source.new] = nested
             if source.is_message and not source.required and source.presence and shape:
                 self.guards.append(has_field(self.subject, source.new))
+
+    def _add_items(self, data: Value, mapping: ast.MatchMapping) -> None:
+        for key, nested in zip(mapping.keys, mapping.patterns, strict=True):
+            item = code("$data[$key]", data=data, key=key)
+            self.guards.append(code("$key in $data", key=key, data=data))
+            match nested:
+                case ast.MatchAs(pattern=None, name=name):
+                    self.captures |= {name: item} if name else {}
+                case ast.MatchValue(value=value):
+                    self.guards.append(code("$item == $value", item=item, value=value))
+                case ast.MatchClass(cls=cls, patterns=[] | [ast.MatchAs(pattern=None)] as inner, kwd_attrs=[]):
+                    self.guards.append(code("isinstance($item, $cls)", item=item, cls=cls))
+                    self.captures |= {name: item for one in inner if (name := getattr(one, "name", None))}
+                case ast.MatchMapping(rest=None):
+                    self.guards.append(code("isinstance($item, dict)", item=item))
+                    self._add_items(item, nested)
+                case _:
+                    raise _NoEquivalent
 
 
 def _differs(source: Field) -> bool:
@@ -88,7 +110,7 @@ def _model(pattern: ast.MatchClass) -> Model | None:
     return models().get(sdk_name(pattern.cls) or "")
 
 
-def _subject(pattern: ast.MatchClass) -> tuple[Value, bool]:
+def _subject(pattern: ast.pattern) -> tuple[Value, bool]:
     """A name for what the pattern matches, and whether the pattern must bind it."""
     above = parent(pattern)
     if isinstance(above, ast.MatchAs) and above.name:
@@ -116,16 +138,31 @@ def match_class(pattern: ast.MatchClass) -> Iterator[Fix]:
     guards = [content_test(subject, flat.variants), *flat.guards] if flat.variants else flat.guards
     if not (guards or flat.captures or flat.is_changed):
         return
-    if enclosing(pattern, ast.MatchOr) or (case.guard and flat.captures):
+    if enclosing(pattern, ast.MatchOr):
         yield manual(pattern, f"{message}: give it a `case` of its own, with a `HasField` guard")
         return
     holes = {f"pattern{n}": nested for n, nested in enumerate(flat.kept.values())}
     keywords = ", ".join(f"{name}=${hole}" for name, hole in zip(flat.kept, holes, strict=True))
     binding = f" as {subject.template}" if binds and isinstance(subject, Code) and (guards or flat.captures) else ""
     edits: list[Edit] = [put(pattern, f"$cls({keywords}){binding}", cls=Ref(model.new), **holes)]
+    if case.guard and flat.captures:  # The guard reads them, so they are bound on the way to it.
+        bound = [code("($name := $value)", name=name, value=value) for name, value in flat.captures.items()]
+        guards.append(code("[$bound]", bound=bound))
+    else:
+        edits += [InsertBefore(case.body[0], code("$name = $value", name=n, value=v)) for n, v in flat.captures.items()]
     edits += [Guard(case, code("$test", test=both(*guards)))] if guards else []
-    edits += [InsertBefore(case.body[0], capture) for capture in flat.captures]
     yield fix(pattern, message, *edits).ambiguous(not flat.is_changed and not flat.variants)
+
+
+@rule("pattern", ast.MatchOr)
+def match_kinds_of_part(pattern: ast.MatchOr) -> Fix | None:
+    bare = (one for one in pattern.patterns if isinstance(one, ast.MatchClass) and not one.patterns + one.kwd_patterns)
+    variants = [model for one in bare if (model := _model(one)) and model.contents]
+    subject, binds = _subject(pattern)
+    if len(variants) < len(pattern.patterns) or binds or not (case := enclosing(pattern, ast.match_case)):
+        return None
+    guard = Guard(case, code("$test", test=content_test(subject, variants)))
+    return fix(pattern, "1.x has one class for all parts: ask which field is set", put(pattern, "Part()"), guard)
 
 
 def _enum_strings(pattern: ast.MatchClass, model: Model) -> Iterator[Fix]:

@@ -9,17 +9,20 @@ from a2a_migrate.analysis.models import field_names, models
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.spread import sdk_values
 from a2a_migrate.analysis.syntax import (
+    alternatives,
     builtin_call,
     call_of,
     enclosing,
     is_constant,
     keyword,
+    last_name,
     parent,
+    probed_attribute,
     receiving_call,
     string,
 )
 from a2a_migrate.analysis.types import Many, Type, is_mixed, union
-from a2a_migrate.codemods.access import calls_library, models_of, sdk_name
+from a2a_migrate.codemods.access import calls_library, is_model_class, models_of, sdk_name
 from a2a_migrate.codemods.edits import Code, Fix, Ref, Value, code, fix, manual, put
 from a2a_migrate.codemods.idioms import placeholder
 from a2a_migrate.codemods.registry import rule
@@ -46,19 +49,34 @@ def dump(node: ast.Attribute) -> Fix | None:
     return fix(node, message, put(node.value, as_old_model(node.value))).ambiguous(is_mixed(known))
 
 
+@rule("dump", ast.Call)
+def dump_by_getattr(call: ast.Call) -> Fix | None:
+    if not builtin_call(call, "getattr") or not (probe := probed_attribute(call)) or probe[1] not in sdk.PYDANTIC_DUMPS:
+        return None
+    owner = probe[0]
+    return (
+        fix(call, f"1.x has no `{probe[1]}`", put(owner, as_old_model(owner))).ambiguous()
+        if models_of(type_of(owner))
+        else None
+    )
+
+
 @rule("parse", ast.Attribute, attributes=lambda: sdk.PYDANTIC_COPIES)
 def parse(node: ast.Attribute) -> Fix | None:
-    if not (model := models().get(sdk_name(node.value) or "")):
+    if not is_model_class(node.value):
         return None
+    model = models().get(sdk_name(node.value) or "")
+    cls: Value | Ref = Ref(model.new) if model else node.value
     message = f"1.x has no `{node.attr}`, and `ParseDict` cannot read the JSON of 0.3"
     call = call_of(node)
     data: Value = call.args[0] if call and call.args else code("data")
     if call and node.attr == "model_construct":
-        return manual(node, f"1.x has no `model_construct`: call `{model.new}(...)`, which validates nothing")
+        return manual(node, "1.x has no `model_construct`: call the class, which validates nothing")
     if call and not call.args and call.keywords:
         data = call.keywords[0].value
     is_text = node.attr in ("model_validate_json", "parse_raw")
-    new = code("from_v03_json($cls, $data)", cls=Ref(model.new), data=data) if is_text else parsed(model, data)
+    new = code("from_v03_json($cls, $data)" if is_text else "from_v03($cls, $data)", cls=cls, data=data)
+    new = parsed(model, data) if model and not is_text else new
     return fix(node, message, put(call, new) if call else put(node, "lambda data: $new", new=new))
 
 
@@ -74,6 +92,17 @@ def copy_model(node: ast.Attribute) -> Fix | None:
     if update and not is_constant(update.value, None):
         new = code("with_fields($original, $fields)", original=node.value, fields=_as_keywords(update.value))
     return fix(node, f"1.x has no `{node.attr}`", put(call, new))
+
+
+@rule("dump", ast.Call)
+def test_for_pydantic(call: ast.Call) -> Fix | None:
+    if not builtin_call(call, "isinstance") or len(call.args) != 2 or not models_of(type_of(call.args[0])):
+        return None
+    if not any(last_name(option) in ("BaseModel", "A2ABaseModel") for option in alternatives(call.args[1])):
+        return None
+    return fix(
+        call, "the objects of 1.x are no pydantic models", put(call.args[0], as_old_model(call.args[0]))
+    ).ambiguous()
 
 
 def _as_keywords(update: ast.expr) -> list[Code]:

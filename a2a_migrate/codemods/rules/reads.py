@@ -1,6 +1,7 @@
 """Reading fields. Whatever leaves the expression has its 0.3 meaning: None when unset, and plain dictionaries."""
 
 import ast
+import builtins
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -16,6 +17,7 @@ from a2a_migrate.analysis.syntax import (
     builtin_call,
     call_of,
     compared_with,
+    expects,
     is_constant,
     is_negative,
     is_repeatable,
@@ -25,7 +27,7 @@ from a2a_migrate.analysis.syntax import (
     receiving_call,
     string,
 )
-from a2a_migrate.analysis.types import NONE, is_text, sdk_names
+from a2a_migrate.analysis.types import NONE, Class, is_text, sdk_names
 from a2a_migrate.codemods.access import Access, access_of, calls_library, is_certain, slot_of
 from a2a_migrate.codemods.coercion import coerced
 from a2a_migrate.codemods.edits import Edit, Fix, Remove, Value, code, fix, manual, negated, put
@@ -50,10 +52,21 @@ def read_field(node: ast.Attribute) -> Iterator[Fix | None]:
     elif _tells_none_from_false(access):
         message = f"1.x cannot tell an unset `{access.name}` from False, and this code does: treat the two alike"
         yield manual(node, message).under("unset").ambiguous()
+    elif _raised_when_absent(access):
+        yield reported(access, put(node, any_object_read(access)))
     elif (access.is_old_spelling or not _is_read_as_on_1x(node)) and (edit := _in_context(access, reading)):
         yield reported(access, put(node, any_object_read(access)) if access.is_mixed else edit)
     if reading and access.field.type == "Struct" and not access.is_mixed:
         yield from (found for value in _written_into(node) for found in coerced(value, sdk.slot_type(access.field)))
+
+
+def _raised_when_absent(access: Access) -> bool:
+    """Whether the code counts on the error that None, or the wrong kind of part, raised here."""
+    above, field = parent(access.node), access.field
+    is_used = getattr(above, "value", None) is access.node or isinstance(above, ast.For | ast.comprehension)
+    is_used &= not isinstance(above, ast.Assign | ast.Return | ast.keyword | ast.FormattedValue | ast.Expr)
+    may_fail = (is_used and not field.required) or (bool(access.lacking) and field.name != "root")
+    return may_fail and expects(access.node, "AttributeError", "TypeError") and not is_known_present(access.node)
 
 
 def _is_read_as_on_1x(node: ast.Attribute) -> bool:
@@ -220,34 +233,42 @@ def _none_would_show(node: ast.expr) -> bool:
 
 def _container(access: Access, reading: Reading) -> Value:
     """Lists of messages stay what they are, so that changes reach them; lists of strings leave as plain lists."""
-    node, field = access.node, access.field
-    if field.is_message or reading.optional or field.type == "SecurityRequirement":
-        if field.repeated and reading.value is node and _is_lent(node):
-            return code("list($items)", items=node)
-        shows_none = (is_shown(node) or isinstance(parent(node), ast.Dict)) and not field.required
-        return (
-            code("$items or None", items=reading.value) if shows_none and not is_known_present(node) else reading.value
-        )
-    above = parent(node)
-    escapes = isinstance(above, ast.Assign | ast.AnnAssign | ast.Return | ast.Yield | ast.keyword) or is_packed(node)
-    call = receiving_call(node)
-    escapes |= (
-        call is not None and not isinstance(call.func, ast.Name) and last_name(call) not in ("join", "extend", "update")
+    node, field, above = access.node, access.field, parent(access.node)
+    items = reading.value
+    is_plain = not (field.is_message or reading.optional or field.type == "SecurityRequirement")
+    if field.map and field.is_message and isinstance(above, ast.Subscript) and isinstance(above.ctx, ast.Load):
+        return code("dict($items)", items=items)  # Looking up a missing key would add it.
+    if is_plain and (_escapes(node) or is_shown(node)) and not any(map(changes_in_place, places(node))):
+        items = code("dict($items)" if field.map else "list($items)", items=items)
+    elif field.repeated and items is node and _is_taken_for_list(node):
+        items = code("list($items)", items=items)
+    is_result = isinstance(above, ast.BoolOp) and isinstance(above.op, ast.And) and node is not above.values[-1]
+    is_recorded = (call := receiving_call(node)) is not None and any(isinstance(a, Class) for a in type_of(call.func))
+    shows_none = is_shown(node) or isinstance(above, ast.Dict) or is_result or is_recorded
+    return (
+        code("$items or None", items=items)
+        if shows_none and not field.required and not is_known_present(node)
+        else items
     )
-    escapes |= isinstance(above, ast.BoolOp) and not isinstance(parent(above), ast.For | ast.comprehension)
-    if not (escapes or is_shown(node)) or any(map(changes_in_place, places(node))):
-        return reading.value
-    copied = code("dict($items)" if field.map else "list($items)", items=reading.value)
-    shows_none = not field.required and (is_shown(node) or isinstance(above, ast.Dict)) and not is_known_present(node)
-    return code("$copied or None", copied=copied) if shows_none else copied
 
 
-def _is_lent(items: ast.expr) -> bool:
-    """Whether a list is passed to a function of the project that asks for a `list`, and leaves it as it is."""
+def _escapes(items: ast.expr) -> bool:
+    above, call = parent(items), receiving_call(items)
+    if isinstance(above, ast.BoolOp):
+        return not isinstance(parent(above), ast.For | ast.comprehension) and _escapes(above)
+    if call:
+        return not hasattr(builtins, last_name(call) or "") and last_name(call) not in ("join", "extend", "update")
+    return isinstance(above, ast.Assign | ast.AnnAssign | ast.Return | ast.Yield) or is_packed(items)
+
+
+def _is_taken_for_list(items: ast.expr) -> bool:
+    """Whether a list is kept, returned or passed to a function that asks for a `list`, and then left as it is."""
     whole = above if isinstance(above := parent(items), ast.BoolOp) else items
     asked = (parameter.annotation for parameter in receiving_parameters(whole, type_of) if parameter.annotation)
     wants_list = any("list[" in ast.unparse(annotation).lower() for annotation in asked)
-    return wants_list and not any(map(changes_in_place, places(items)))
+    target = use.targets[0] if isinstance(use := parent(whole), ast.Assign) else None
+    is_kept = isinstance(target, ast.Attribute) and not access_of(target)
+    return (wants_list or is_kept or isinstance(use, ast.Return)) and not any(map(changes_in_place, places(items)))
 
 
 @rule("field", ast.Call)

@@ -6,7 +6,10 @@ from functools import cache
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.calls import named_arguments
-from a2a_migrate.analysis.syntax import function_of, keyword
+from a2a_migrate.analysis.flow import may_be_changed, places
+from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.project import Project
+from a2a_migrate.analysis.syntax import call_of, function_of, keyword, last_name, receiving_call, string
 from a2a_migrate.codemods.access import callee, sdk_classes, slot_of, symbol_of
 from a2a_migrate.codemods.coercion import coerced
 from a2a_migrate.codemods.edits import Append, Edit, Fix, Remove, code, fix, manual, put
@@ -59,12 +62,64 @@ def pass_new_arguments(call: ast.Call) -> Fix | None:
     return fix(call, f"`{name}` takes other arguments on 1.x", *edits).ambiguous(not is_old)
 
 
+@rule("signature", ast.Name, ast.Attribute, attributes=lambda: _reordered_functions())
+def keep_order_for_later_calls(node: ast.expr) -> Fix | None:
+    """A function that is handed on will be called with its old parameters."""
+    if last_name(node) not in _reordered_functions() or call_of(node) or not receiving_call(node):
+        return None
+    if not (symbol := symbol_of(node)) or symbol.origin not in sdk.changes():
+        return None
+    entry = sdk.api()[symbol.name]
+    names = list(entry.takes)
+    leading, trailing = names[: entry.positional], names[entry.positional :]
+    taken = ", ".join([*leading, *(f"{name}=None" for name in trailing)])
+    passed = ", ".join([*leading, *(f"{name}={name}" for name in trailing)])
+    edit = put(node, "lambda $taken: $function($passed)", taken=taken, function=node, passed=passed)
+    return fix(node, f"`{symbol.name}` takes its arguments in another order on 1.x", edit)
+
+
+@cache
+def _reordered_functions() -> set[str]:
+    entries = sdk.api().items()
+    return {
+        name for name, entry in entries if name.islower() and entry.positional and not entry.add and "." not in name
+    }
+
+
 @rule("signature", ast.Call)
 def limit_history(call: ast.Call) -> Fix | None:
     if callee(call) != "apply_history_length":
         return None
     message = "`apply_history_length` takes the request on 1.x, and reads 0 as no history"
     return fix(call, message, put(call.func, "with_last_messages")).ambiguous()
+
+
+@rule("metadata", ast.Call)
+def change_data_of_parts(call: ast.Call) -> Fix | None:
+    if callee(call) != "get_data_parts" or len(call.args) != 1 or not may_be_changed(call):
+        return None
+    edit = put(call, '[live_dict(part.data) for part in $parts if part.HasField("data")]', parts=call.args[0])
+    return fix(call, "1.x hands out copies of the parts' data, so these changes would be lost", edit)
+
+
+@rule("signature", ast.Call)
+def start_task(call: ast.Call) -> Fix | None:
+    if callee(call) != "new_task" or not call.args + call.keywords or not module_of(call).project.memo(_sends_as_agent):
+        return None
+    symbol = symbol_of(call.func)
+    if not symbol or symbol.origin not in sdk.changes():
+        return None
+    first = [*call.args, *(named.value for named in call.keywords)][0]
+    message = "1.x starts a task only from a user's message, and this project also starts them from an agent's"
+    return fix(call, message, put(call, "task_from_message($message)", message=first))
+
+
+def _sends_as_agent(project: Project) -> bool:
+    made = project.calls_named("new_agent_text_message") + project.calls_named("new_agent_parts_message")
+    roles = ((call, keyword(call, "role")) for call in project.calls_named("Message"))
+    made += [call for call, role in roles if role and "agent" in (last_name(role.value), string(role.value))]
+    takers = (last_name(receiving_call(place)) for call in made for place in places(call))
+    return any(name in ("new_task", "send_message", "MessageSendParams") for name in takers)
 
 
 @rule("signature", ast.Call)

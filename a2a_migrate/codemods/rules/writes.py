@@ -16,6 +16,7 @@ from a2a_migrate.analysis.syntax import (
     is_repeatable,
     is_tested,
     parent,
+    statement_of,
 )
 from a2a_migrate.analysis.types import NONE, is_mixed
 from a2a_migrate.codemods.access import Access, access_of, is_certain, may_be_none, models_of, slot_of
@@ -48,6 +49,8 @@ def assign_field(target: ast.Attribute) -> Iterator[Fix]:
         case ast.AugAssign(op=ast.BitOr(), value=value) if field.type in OPAQUE:
             template = "live_dict($owner.$name).update($more)"
             yield _reported(access, put(statement, template, owner=access.owner, name=str(field.new), more=value))
+        case _ if (not is_simple or not isinstance(statement, ast.AugAssign)) and (split := _one_by_one(target)):
+            yield _reported(access, split)
         case _ if is_simple:
             yield from _renamed(access)
         case ast.AugAssign(op=ast.Add(), value=value) if is_repeatable(access.owner):
@@ -56,6 +59,34 @@ def assign_field(target: ast.Attribute) -> Iterator[Fix]:
         case _:
             message = f"1.x cannot assign to `{access.key}` like this: do it in a statement of its own, with `CopyFrom`"
             yield manual(target, message).ambiguous()
+
+
+def _one_by_one(target: ast.expr) -> Replace | None:
+    """`a.x = a.y = v` and `a.x, a.y = v, w` as separate assignments, if any of them needs more than `=`."""
+    match statement := statement_of(target):
+        case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=values)) if len(targets) == len(values):
+            pairs = list(zip(targets, values, strict=True))
+        case ast.Assign(targets=targets, value=value) if target in targets and is_repeatable(value):
+            pairs = [(one, value) for one in targets]
+        case _:
+            return None
+    written = [access_path(one) or "" for one, _ in pairs]
+    if any(path in ast.unparse(value) for n, path in enumerate(written) for _, value in pairs[n + 1 :]):
+        return None
+    if all(not (access := access_of(one)) or _takes_as_it_is(access, value) for one, value in pairs):
+        return None
+    holes: dict[str, Capture] = {}
+    lines = []
+    for n, (one, value) in enumerate(pairs):
+        access = access_of(one)
+        holes |= {f"a{n}": _by_helper(access, value)} if access else {f"a{n}": one, f"b{n}": value}
+        lines.append(f"$a{n}" if access else f"$a{n} = $b{n}")
+    return put(statement, "\n".join(lines), **holes)
+
+
+def _takes_as_it_is(access: Access, value: ast.expr) -> bool:
+    field = access.field
+    return field.type == "string" and not (field.repeated or field.map or access.is_old_spelling) and _is_set(value)
 
 
 def _only_initializes(access: Access, value: ast.expr) -> ast.If | None:

@@ -1,0 +1,62 @@
+"""Fields named at run time, and classes that are passed around as values."""
+
+import ast
+
+from a2a_migrate.analysis.inference import type_of
+from a2a_migrate.analysis.models import models
+from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.syntax import builtin_call, last_name, string, unpacks
+from a2a_migrate.codemods.access import built_model, calls_library, is_model_class, models_of, sdk_name
+from a2a_migrate.codemods.edits import Fix, code, fix, put
+from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.rules.constructors import parsed
+
+_BY_NAME = {"getattr": "get_field", "hasattr": "has_field", "setattr": "set_field"}
+
+
+@rule("field", ast.Call)
+def access_by_name(call: ast.Call) -> Fix | None:
+    if not builtin_call(call, *_BY_NAME) or len(call.args) < 2 or not models_of(type_of(call.args[0])):
+        return None
+    builtin = last_name(call) or ""
+    if builtin != "setattr" and string(call.args[1]) is not None:
+        return None  # The rules for that very field see to it.
+    return fix(
+        call, f"`{builtin}` finds other fields and other values on 1.x", put(call.func, _BY_NAME[builtin])
+    ).ambiguous()
+
+
+@rule("field", ast.Call)
+def access_by_getter(call: ast.Call) -> Fix | None:
+    if last_name(call) != "attrgetter" or len(call.args) != 1 or not (path := string(call.args[0])):
+        return None
+    if module_of(call).path not in module_of(call).project.near_sdk:
+        return None
+    if not {"root", "kind", "final", "file"}.intersection(path.split(".")) and not path.endswith("card.url"):
+        return None
+    read = code("item")
+    for name in path.split("."):
+        read = code('get_field($owner, "$name")', owner=read, name=name)
+    is_name = path.replace(".", "_").isidentifier()
+    return (
+        fix(call, f"SDK objects have no `{path}` on 1.x", put(call, "lambda item: $read", read=read)).ambiguous()
+        if is_name
+        else None
+    )
+
+
+@rule("constructor", ast.Call)
+def construct_indirectly(call: ast.Call) -> Fix | None:
+    if last_name(call) in ("map", "partial") and call.args and (model := models().get(sdk_name(call.args[0]) or "")):
+        if model.name == "Part" and builtin_call(call, "map") and len(call.args) == 2:
+            return fix(call, "`Part` wraps nothing on 1.x", put(call, "iter($parts)", parts=call.args[1])).under("part")
+        if calls_library(call, "functools.partial") and len(call.args) == 1:
+            fields = code("{**dict($given), **fields}", given=call.keywords)
+            edit = put(call, "lambda **fields: $new", new=parsed(model, fields))
+            return fix(call, f"`{model.new}` takes other keywords on 1.x", edit).ambiguous()
+    if not isinstance(call.func, ast.Name | ast.Subscript) or not unpacks(call) or call.args or built_model(call):
+        return None
+    if not is_model_class(call.func):
+        return None
+    edit = put(call, "from_v03($cls, dict($fields))", cls=call.func, fields=call.keywords)
+    return fix(call, "the classes of 1.x take neither the names nor the shapes of 0.3", edit).under("parse").ambiguous()
