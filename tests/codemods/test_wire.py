@@ -86,6 +86,11 @@ def test_a_caller_in_a_file_that_shows_no_a2a_holds_back_the_request(two_files, 
     assert '"tasks/get"' in two_files[0].read_text()
 
 
+def test_a_helper_that_also_cancels_does_not_insist_on_a_wrapper(tmp_path):
+    uses = 'call(http, "tasks/cancel", {"id": call(http, "message/send", {"message": MESSAGE})["id"]})\n'
+    assert "return unwrapped(" in rewritten(tmp_path, CALL + uses, v1_only=True)
+
+
 def test_a_send_over_rest_still_does_not_wait(tmp_path):
     source = 'http.post("/v1/message:send", json={"message": {"role": "ROLE_USER", "content": []}})\n'
     assert '"configuration": {"returnImmediately": True}' in rewritten(tmp_path, source, v1_only=True)
@@ -105,6 +110,15 @@ def test_a_test_for_none_on_a_new_part_is_mended(tmp_path):
         ('reply = {"kind": "task", "id": i, "contextId": c, "status": {"state": s}}', "raw-payload", "bridge"),
         ('texts = [p["text"] for p in message["parts"] if p.get("kind") == "text"]', "raw-reply", "bridge"),
         ('def hook(a2a_task):\n    return a2a_task["status"]["state"] in ("failed",)', "raw-reply", "bridge"),
+        (
+            """
+            def hook(request):
+                check(request.headers["X-A2A-Notification-Token"])
+                print(request.get_json()["status"]["state"])
+            """,
+            "raw-reply",
+            "bridge",
+        ),
         ('@app.get("/.well-known/agent.json")\ndef card(): ...', "raw-string", "bridge"),
         ('@app.post("/v1/message:send")\ndef send(): ...', "raw-string", "bridge"),
         ('BODY = \'{"jsonrpc": "2.0", "id": 1, "method": "message/send"}\'', "raw-string", "bridge"),

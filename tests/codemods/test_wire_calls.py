@@ -137,6 +137,28 @@ CALLERS = {
                 print(part.get("text") or "file" in part)
         print(len(contexts))
     """,
+    "keywords and a table of calls": """
+        import httpx
+
+        http = httpx.Client(base_url=serve())
+
+        def call(method, **params):
+            return http.post("/", json=dict(jsonrpc="2.0", id=1, method=method, params=params)).json()
+
+        def send(*parts, **extra):
+            message = dict(role="user", messageId="m", parts=list(parts), **extra)
+            return call("message/send", message=message, configuration=dict(blocking=True))["result"]
+
+        waiting = send(dict(kind="text", text="book"))
+        link = dict(kind="file", file=dict(uri="https://example.com/a", name="a"))
+        done = send({"kind": "text", "text": "now"}, link, taskId=waiting["id"], contextId=waiting["contextId"])
+        by_kind = {}
+        for part in done["artifacts"][0]["parts"]:
+            by_kind.setdefault(part["kind"], []).append(part)
+        print([part["file"]["name"] for part in sorted(by_kind["file"], key=lambda part: part["file"]["uri"])])
+        for method, task_id in [("tasks/get", "missing"), ("tasks/cancel", done["id"]), ("tasks/unheard-of", "")]:
+            print(call(method, id=task_id)["error"]["code"])
+    """,
     "REST": """
         import httpx
 

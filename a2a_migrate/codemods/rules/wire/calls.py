@@ -18,9 +18,10 @@ from a2a_migrate.codemods.rules.wire.writing import Writer
 _SERVES_REST = ("A2ARESTFastAPIApplication", "create_rest_routes", "HTTP+JSON", "/v1/message:")
 
 
-def envelopes(module: Module) -> Iterator[tuple[ast.Dict, ast.expr]]:
+def envelopes(module: Module) -> Iterator[tuple[ast.expr, ast.expr]]:
     """The dictionaries that look like JSON-RPC requests, each with its method."""
-    for node in module.nodes(ast.Dict):
+    built = filter(None, map(call_of, module.names.get("dict", ())))
+    for node in (*module.nodes(ast.Dict), *built):
         if "method" in (items := items_of(node)) and ("jsonrpc" in items or "params" in items):
             yield node, items["method"]
 
@@ -72,7 +73,7 @@ def old_exchanges(module: Module) -> Iterator[Exchange]:
         yield from _card_fetch(url)
 
 
-def _rpc_calls(request: ast.Dict, named: ast.expr) -> Iterator[Exchange]:
+def _rpc_calls(request: ast.expr, named: ast.expr) -> Iterator[Exchange]:
     names = origins(named)
     unseen = [node for node, _ in names if string(node) is None]
     for node, calls in () if _is_mcp(request, {string(node) for node, _ in names}) else names:
@@ -89,7 +90,7 @@ def _rpc_calls(request: ast.Dict, named: ast.expr) -> Iterator[Exchange]:
         yield exchange
 
 
-def _is_mcp(request: ast.Dict, names: set[str | None]) -> bool:
+def _is_mcp(request: ast.expr, names: set[str | None]) -> bool:
     """The Model Context Protocol shares some methods, and calls the task `taskId` in them."""
     if not names.isdisjoint(schema.method_spellings().keys() - fact("shared_methods")):
         return False
@@ -117,13 +118,17 @@ def _rest_call(url: ast.expr, route: schema.Route) -> Iterator[Exchange]:
 
 def _not_waiting(exchange: Exchange) -> Iterator[Site]:
     """Over REST, 0.3 waited for the task only when asked to, and 1.0 waits unless asked not to."""
-    if any(string(edit.node) == "blocking" for site in exchange.sites for edit in site.edits):
+    if any(
+        "blocking" in (string(edit.node), getattr(edit.node, "arg", None))
+        for site in exchange.sites
+        for edit in site.edits
+    ):
         return
     for params in exchange.request.reached:
         if "message" in (items := items_of(params)) and Held("SendMessageRequest") in exchange.request.reached[params]:
-            if "configuration" not in items:
+            if "configuration" not in items and isinstance(params, ast.Dict):
                 yield Site(params, (Append(params, code('"configuration": {"returnImmediately": True}')),))
-            elif isinstance(configuration := items["configuration"], ast.Dict):
+            elif isinstance(configuration := items.get("configuration"), ast.Dict):
                 yield Site(params, (Append(configuration, code('"returnImmediately": True')),))
             else:
                 exchange.obstacles.append("1.0 waits for the task unless `returnImmediately` is set")

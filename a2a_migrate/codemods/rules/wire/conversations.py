@@ -20,6 +20,8 @@ from a2a_migrate.codemods.rules.wire.reading import Reader
 from a2a_migrate.codemods.rules.wire.trail import AS_TEXT, Held, destination, place_name
 from a2a_migrate.codemods.rules.wire.vocabulary import ENVELOPE, ERROR, RAW, VERSION_HEADER
 
+_Text = ast.Constant | ast.JoinedStr | ast.BinOp  # A method or a URL
+
 
 class Conversation:
     def __init__(self, exchanges: list[Exchange]) -> None:
@@ -100,8 +102,11 @@ class Conversation:
         first = sites[0]._replace(message=sites[0].message or "this handles a 0.3 call that is built in another file")
         shown = {site.node: site for site in [first, *sites] if site.message}
         if self.obstacles:
-            why = f"; to be changed by hand with the rest of its call, as {self.obstacles[0]}"
-            yield from (bridge(node, site.message + why).under(site.rule) for node, site in shown.items())
+            why = f"; change this call by hand, as {self.obstacles[0]}"
+            lead = next((site for site in sites if site.message and isinstance(site.node, _Text)), first)
+            for node, site in shown.items():
+                rest = why if node is lead.node else "; change it along with the rest of its call"
+                yield bridge(node, site.message + rest).under(site.rule)
             return
         edits: dict[ast.AST, list[Edit]] = defaultdict(list)
         for site in sites:

@@ -4,15 +4,17 @@ import ast
 
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.sdk import PYDANTIC_DUMPS
-from a2a_migrate.analysis.syntax import builtin_call, call_of, parent
+from a2a_migrate.analysis.syntax import builtin_call, call_of, last_name, parent, receiving_call
 from a2a_migrate.analysis.types import JSON
 from a2a_migrate.codemods.edits import Fix, bridge
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.wire.conversations import conversations
 from a2a_migrate.codemods.rules.wire.exchange import read_from
 from a2a_migrate.codemods.rules.wire.origins import origins
-from a2a_migrate.codemods.rules.wire.trail import Held, Steps, Trail, destination
+from a2a_migrate.codemods.rules.wire.trail import AS_TEXT, Held, Steps, Trail, destination
 from a2a_migrate.codemods.rules.wire.writing import dumped_object
+
+_LOADERS = ("from_v03", "from_v03_json")
 
 
 def _looked_into(node: ast.expr, held: Held) -> Steps | None:
@@ -33,17 +35,19 @@ def dump(call: ast.Call) -> Fix | None:
         if value is not call:
             return None
     trail = Trail()
-    trail.follow(value, Held(""), _looked_into)
+    trail.follow(value, Held("", (AS_TEXT,) * ("json" in (last_name(value) or ""))), _looked_into)
     if not trail.losses or value in conversations(call).covered:
         return None
     advice = "once its readers and stored copies are at 1.0, write it with `MessageToDict` or `MessageToJson`"
-    return bridge(value, f"this 0.3 JSON {destination(trail.losses[0])}; {advice}")
+    is_read_back = builtin_call(receiving_call(trail.losses[0]), *_LOADERS)
+    fate = "is kept and read back" if is_read_back else destination(trail.losses[0])
+    return bridge(value, f"this 0.3 JSON {fate}; {advice}")
 
 
 @rule("old-dump", ast.Call)
 def load(call: ast.Call) -> Fix | None:
     """A dictionary that the program writes out is only another way to call the constructor."""
-    if not builtin_call(call, "from_v03", "from_v03_json") or len(call.args) != 2:
+    if not builtin_call(call, *_LOADERS) or len(call.args) != 2:
         return None
     if call in conversations(call).covered:
         return None

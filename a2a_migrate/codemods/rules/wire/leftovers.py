@@ -1,6 +1,7 @@
 """0.3 JSON that belongs to no call that can be followed: fixtures, hand-written servers, readers of stored replies."""
 
 import ast
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +9,7 @@ from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import Module, module_of
 from a2a_migrate.analysis.syntax import (
     Sequence,
+    call_of,
     compared_with,
     last_name,
     lineage,
@@ -28,7 +30,7 @@ from a2a_migrate.traces.faults import faults
 from a2a_migrate.traces.shapes import Payload, payloads
 
 _TELLING_KEYS = {"kind", "parts", "skills", "status", "artifact", "method", "jsonrpc", "pushNotificationConfig"}
-_TELLING_KEYS |= {"supportedInterfaces", "defaultInputModes"}
+_TELLING_KEYS |= {"messageId", "supportedInterfaces", "defaultInputModes"}
 _PARSERS = ("from_v03", "model_validate", "parse_obj")
 _FILE_KEYS = ("uri", "bytes", "mimeType")
 _UNKNOWN = "..."
@@ -153,3 +155,31 @@ def untraced_reads(tree: ast.Module) -> Iterator[Fix]:
         message = _old_read(read, module) if read and read.key is key else None
         if read and message and read.owner not in conversations(tree).covered:
             yield bridge(read.node, f"{message}; where this JSON comes from cannot be seen")
+
+
+@rule("raw-reply", ast.Module)
+def webhook_bodies(tree: ast.Module) -> Iterator[Fix]:
+    module = module_of(tree)
+    if not is_about_a2a(module) or not re.search("(?i)push_?notification|notification-token", module.text):
+        return
+    parsers = (node for name in ("json", "get_json") for node in module.attributes.get(name, ()))
+    calls = [call_of(node) or node for node in parsers if last_name(node.value) in ("request", "req")]
+    calls += (call for node in module.attributes.get("loads", ()) if (call := call_of(node)) and _reads_request(call))
+    for call in calls:
+        if _keys_read(call) & {"status", "artifacts", "kind"}:
+            yield bridge(call, "0.3 posted the whole task to a webhook; 1.0 posts each event, wrapped as in a stream")
+
+
+def _reads_request(call: ast.Call) -> bool:
+    return any(last_name(node) in ("request", "req", "rfile") for node in ast.walk(call))
+
+
+def _keys_read(value: ast.expr) -> set[str]:
+    keys = set()
+
+    def note(node: ast.expr, held: Held) -> None:
+        if not held.inside and (read := read_from(node)):
+            keys.add(read.name)
+
+    Trail().follow(value, Held(""), note)
+    return keys

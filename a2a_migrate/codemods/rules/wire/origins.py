@@ -9,30 +9,44 @@ from a2a_migrate.analysis.classes import hierarchy, member_binders
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import Module, module_of
 from a2a_migrate.analysis.relevance import imported_module, module_path
-from a2a_migrate.analysis.syntax import Def, Sequence, call_of, default_of, function_of, parent, string, unpacks
+from a2a_migrate.analysis.syntax import (
+    Def,
+    Sequence,
+    builtin_call,
+    call_of,
+    default_of,
+    function_of,
+    is_method,
+    parameters,
+    parent,
+    string,
+    unpacks,
+)
 from a2a_migrate.analysis.types import Class, Function, Instance, OwnModule, is_vague
 from a2a_migrate.analysis.variables import reaching, resolve
 
-Calls = frozenset[tuple[Def, ast.Call]]  # For each function that the value is in, the call that brought it there
+# How a value came: the call by which it entered each function, and the row of each table that a loop has reached.
+Calls = frozenset[tuple[ast.AST, ast.expr]]
 Located = tuple[ast.AST, Calls]
 ANY_CALL: Calls = frozenset()
 
+_Assignment = ast.Assign | ast.AnnAssign | ast.AugAssign | ast.NamedExpr
 _MOST_STEPS = 2000
 # On a receiver of unknown class, these are far more likely a dictionary's or an HTTP client's than the project's.
 _COMMON_METHODS = ("get", "post", "request", "stream", "__init__")
 
 
-def left(calls: Calls, function: Def) -> Calls:
+def left(calls: Calls, function: ast.AST) -> Calls:
     return frozenset(pair for pair in calls if pair[0] is not function)
 
 
-def entered(calls: Calls, function: Def, call: ast.Call) -> Calls:
+def entered(calls: Calls, function: ast.AST, call: ast.expr) -> Calls:
     return left(calls, function) | {(function, call)}
 
 
 def call_sites(function: Def, calls: Calls) -> tuple[list[ast.Call], bool]:
     """The calls of the function that matter here, and whether there are sure to be no others."""
-    if known := [call for called, call in calls if called is function]:
+    if known := [call for called, call in calls if called is function and isinstance(call, ast.Call)]:
         return known, True
     found = callers(function, type_of)
     return found, bool(found) and not _has_hidden_callers(function)
@@ -62,6 +76,8 @@ def feeders(node: ast.AST, calls: Calls = ANY_CALL) -> list[Located]:
     match node:
         case ast.arg():
             return list(_arguments(node, calls))
+        case ast.Name(ctx=ast.Store()) if rows := list(_table_cells(node, calls)):
+            return rows
         case ast.Call():
             functions = (found for found in own_callees(node, type_of) if isinstance(found, Def))
             return [
@@ -75,7 +91,7 @@ def feeders(node: ast.AST, calls: Calls = ANY_CALL) -> list[Located]:
 
 def _arguments(parameter: ast.arg, calls: Calls) -> Iterator[Located]:
     function = parent(parent(parameter))
-    if not isinstance(function, Def):
+    if not isinstance(function, Def) or parameter in (function.args.vararg, function.args.kwarg):
         return
     sites, is_complete = call_sites(function, calls)
     for call in sites:
@@ -83,6 +99,39 @@ def _arguments(parameter: ast.arg, calls: Calls) -> Iterator[Located]:
         yield value or function, entered(calls, function, call)
     if not is_complete:
         yield function, calls
+
+
+def _table_cells(variable: ast.Name, calls: Calls) -> Iterator[Located]:
+    """The values of a variable that loops over a literal table. The cells of one row stay together."""
+    target = above if isinstance(above := parent(variable), ast.Tuple) else variable
+    if not isinstance(loop := parent(target), ast.For | ast.comprehension):
+        return
+    tables = [loop.iter] if isinstance(loop.iter, Sequence) else _assigned(loop.iter)
+    if len(tables) != 1 or not isinstance(tables[0], Sequence):
+        return
+    for row in [row for entered_loop, row in calls if entered_loop is loop] or tables[0].elts:
+        if not isinstance(target, ast.Tuple):
+            yield row, calls
+        else:
+            is_spelled_out = isinstance(row, Sequence) and len(row.elts) == len(target.elts)
+            cell = row.elts[target.elts.index(variable)] if isinstance(row, Sequence) and is_spelled_out else loop
+            yield cell, entered(calls, loop, row)
+
+
+def _assigned(variable: ast.expr) -> list[ast.AST]:
+    return [value for binder in _plain_feeders(variable) for value in _plain_feeders(binder)]
+
+
+def extra_arguments(call: ast.Call, function: Def) -> dict[ast.expr | ast.keyword, ast.arg]:
+    """The arguments that end in `*args` and `**kwargs`, each with that parameter."""
+    positional = parameters(function)[is_method(function) :]
+    named = {parameter.arg for parameter in (*positional, *function.args.kwonlyargs)}
+    found: dict[ast.expr | ast.keyword, ast.arg] = {}
+    if function.args.vararg:
+        found |= dict.fromkeys(call.args[len(positional) :], function.args.vararg)
+    if function.args.kwarg:
+        found |= dict.fromkeys((one for one in call.keywords if one.arg not in named), function.args.kwarg)
+    return found
 
 
 def _plain_feeders(node: ast.AST) -> list[ast.AST]:
@@ -99,12 +148,8 @@ def _plain_feeders(node: ast.AST) -> list[ast.AST]:
             return _with_values(list(_members(node)))
         case ast.alias() if path := resolve(module_of(node), imported_module(node)):
             return _top_level(module_of(node).project.modules.get(path), node.name)
-        case ast.Name() | ast.Attribute():
-            match above := parent(node):
-                case ast.Assign() | ast.AnnAssign() | ast.AugAssign() | ast.NamedExpr() if above.value:
-                    return [above.value]
-                case ast.For() | ast.comprehension() if isinstance(above.iter, Sequence):
-                    return [*above.iter.elts]
+        case ast.Name() | ast.Attribute() if isinstance(above := parent(node), _Assignment) and above.value:
+            return [above.value]
     return []
 
 
@@ -140,6 +185,8 @@ def origins(value: ast.AST, calls: Calls = ANY_CALL) -> list[Located]:
 
 
 def items_of(node: ast.AST) -> dict[str, ast.expr]:
-    """The values that a dictionary literal has under string keys."""
+    """The values that a dictionary literal or a call of `dict` has under string keys."""
+    if isinstance(node, ast.Call) and builtin_call(node, "dict"):
+        return {named.arg: named.value for named in node.keywords if named.arg}
     pairs = zip(node.keys, node.values, strict=True) if isinstance(node, ast.Dict) else ()
     return {name: value for key, value in pairs if (name := string(key)) is not None}

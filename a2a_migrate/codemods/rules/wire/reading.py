@@ -86,7 +86,7 @@ class Reader:
         if field.json_name == "final":
             return _changed(read, "1.0 has no `final`: the state tells whether the stream ends", _final(read))
         if not field.number and field.became and field.type not in schema.objects() and read.how != "in":
-            return _changed(read, f"`{read.name}` is `{field.became}` in 1.0", _moved(read, field))
+            return _changed(read, f"`{read.name}` is `{field.became.replace('.0', '[0]')}` in 1.0", _moved(read, field))
         if not field.number or field.reshaped or field.type == "SecurityScheme" or (rest and field.name == "raw"):
             self.obstacles.append(f"`{read.name}` has another form in 1.0, or none")
             return _changed(read, f"1.0 has no `{read.name}` of this form")
@@ -97,7 +97,9 @@ class Reader:
         if read.how == "in" or is_tested(read.node):
             return _with_default(read, field)
         if field.type in schema.enums() and not rest:
-            return _changed(read, f"1.0 spells a {read.name} as `{_example(field)}`", *_labels(read, field.type))
+            return _changed(
+                read, f"each {read.name} has a new name in 1.0, such as `{_example(field)}`", *_labels(read, field.type)
+            )
         if rest and field.name == "data":
             return self._rest_data(read)
         if field.type in OPAQUE and not rest and not compared_with(read.node):

@@ -6,14 +6,18 @@ Code that branches on `kind` keeps the wrapper and tests its key. Any other code
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from a2a_migrate.analysis.syntax import (
     Sequence,
     access_path,
+    block_of,
     compared_with,
     is_negative,
     is_repeatable,
     lineage,
+    parent,
+    statement_of,
     strings_in,
 )
 from a2a_migrate.codemods.edits import Edit, literal, put
@@ -76,14 +80,24 @@ class Results:
 
 
 def _taken_off(source: ast.expr, reads: list[tuple[Read, Held]]) -> Edit:
-    """Name the key where the code would have failed on anything else."""
+    """Name the key only where the code would have failed at once on anything else."""
     taken = read_of(source)
     if taken and taken.how == "item" and all(held.shape == "SendMessageResponse" for _, held in reads):
-        keys = [(read.how, set(fields_read(read.name, held.shape, False))) for read, held in reads]
-        only = set.intersection(*(found for _, found in keys))
-        if len(only) == 1 and ("item", only) in keys and all(how != "in" for how, _ in keys):
-            return put(source, "$x[$key]", x=source, key=literal(only.pop()))
+        for read, held in reads:
+            keys = list(fields_read(read.name, held.shape, False))
+            if read.how == "item" and len(keys) == 1 and _always_follows(read.node, source):
+                return put(source, "$x[$key]", x=source, key=literal(keys[0]))
     return put(source, "unwrapped($x)", x=source)
+
+
+def _always_follows(node: ast.expr, source: ast.expr) -> bool:
+    """Whether the node is applied to the source itself, or without any condition in the next statement."""
+    if parent(source) is node:
+        return True
+    first, second = statement_of(source), statement_of(node)
+    conditions = (ast.IfExp, ast.BoolOp, ast.Lambda)
+    is_plain = not any(isinstance(above, conditions) for _, above in lineage(node))
+    return is_plain and (first, second) in pairwise(block_of(first))
 
 
 def _tested_key(read: Read) -> str | None:

@@ -8,11 +8,12 @@ from itertools import accumulate
 
 from a2a_migrate import schema
 from a2a_migrate.analysis.module import Module, module_of
-from a2a_migrate.analysis.syntax import end, last_name, parent, start, statement_of, string
+from a2a_migrate.analysis.syntax import end, last_name, parent, receiving_call, start, statement_of, string
 from a2a_migrate.codemods.edits import Fix, Remove, bridge, literal, manual, put
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.wire.calls import strings_with
 from a2a_migrate.codemods.rules.wire.conversations import conversations
+from a2a_migrate.codemods.rules.wire.exchange import read_of
 from a2a_migrate.codemods.rules.wire.http import whole_string
 from a2a_migrate.codemods.rules.wire.origins import items_of
 from a2a_migrate.codemods.rules.wire.vocabulary import fact, text_of
@@ -38,7 +39,9 @@ def _is_prose(node: ast.expr) -> bool:
 
 
 def _names_a_transport_call(node: ast.expr) -> bool:
-    """Interceptors are told the name of the call as `method_name`, which other rules see to."""
+    """Other rules see to the `method_name` of interceptors, and to the envelopes of the old SDK."""
+    if last_name(receiving_call(node)) == "RpcRequest":
+        return True
     around = ast.walk(statement_of(node) if isinstance(parent(node), ast.keyword) else parent(node))
     return any("method_name" in (last_name(one), getattr(one, "arg", None)) for one in around)
 
@@ -65,9 +68,16 @@ def old_strings(tree: ast.Module) -> Iterator[Fix]:
             yield _path_or_header(node, hit.message)
 
 
+def _is_read_from_reply(header: ast.expr) -> bool:
+    read = read_of(parent(header))
+    return read is not None and getattr(read.owner, "value", None) in conversations(header).covered
+
+
 def _path_or_header(node: ast.expr, message: str) -> Fix:
     text, module = string(node) or "", module_of(node)
     old, new = fact("extensions_header").values()
+    if text.lower() == old.lower() and _is_read_from_reply(node):
+        return bridge(node, f"{message}, and its agents do not echo it")
     if text.lower() == old.lower():
         knows_both = re.search(rf"(?i)(?<!x-){new}", module.text) is not None
         if not knows_both and module not in conversations(node).unchanged:

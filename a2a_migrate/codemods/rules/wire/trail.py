@@ -6,13 +6,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from a2a_migrate.analysis.calls import receiving_parameters
+from a2a_migrate.analysis.calls import own_callees, receiving_parameters
 from a2a_migrate.analysis.flow import reads_of
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import bound_name, module_of, scope_of
 from a2a_migrate.analysis.syntax import (
     Def,
     Sequence,
+    argument,
     builtin_call,
     call_of,
     compared_with,
@@ -33,6 +34,7 @@ from a2a_migrate.codemods.rules.wire.origins import (
     Calls,
     call_sites,
     entered,
+    extra_arguments,
     feeders,
     is_used_unseen,
     left,
@@ -46,7 +48,7 @@ EACH_VALUE = "<each value>"
 AS_TEXT = "<as text>"
 
 _MOST_PLACES, _MOST_NESTING = 3000, 8
-_SAME_VALUE = {"list", "tuple", "sorted", "reversed", "iter", "aiter", "dict", "copy", "deepcopy", "cast", "aclosing"}
+_SAME_VALUE = {"list", "tuple", "sorted", "reversed", "iter", "aiter", "copy", "deepcopy", "cast", "aclosing"}
 _SAME_VALUE |= {"wait_for", "create_task", "run_until_complete"}
 _ADDERS = ("append", "add", "put", "put_nowait", "insert", "extend")
 
@@ -148,14 +150,24 @@ def _stored(container: ast.expr, held: Held) -> Steps | None:
     """The value is in the container wherever that goes, so the trail resumes where the container was made."""
     steps: Steps = []
     for origin, calls in origins(container, held.calls):
-        if isinstance(origin, ast.Subscript) and len(held.inside) < _MOST_NESTING:
-            if (outer := _stored(origin.value, held.within(string(origin.slice) or EACH_VALUE))) is None:
+        match origin:
+            case (
+                ast.Subscript(value=outer, slice=key) | ast.Call(func=ast.Attribute(outer, "setdefault"), args=[key, _])
+            ):
+                found = (
+                    _stored(outer, held.within(string(key) or EACH_VALUE)) if len(held.inside) < _MOST_NESTING else None
+                )
+                if found is None:
+                    return None
+                steps += found
+            case ast.List() | ast.ListComp() | ast.Call(func=ast.Name("list" | "deque")):
+                steps.append((origin, held.taken_out().within(EACH)._replace(calls=calls)))
+            case ast.Dict() | ast.Call(func=ast.Name("dict" | "defaultdict")):
+                steps.append((origin, held._replace(calls=calls)))
+            case ast.Constant():
+                pass
+            case _:
                 return None
-            steps += outer
-        elif isinstance(origin, ast.List | ast.Dict | ast.ListComp) or last_name(origin) in ("list", "dict", "deque"):
-            steps.append((origin, held._replace(calls=calls)))
-        elif not isinstance(origin, ast.Constant):
-            return None
     return steps
 
 
@@ -255,18 +267,41 @@ def is_display(call: ast.Call) -> bool:
     return is_printed or is_log_call(call) or isinstance(parent(call), ast.Raise)
 
 
+def _parameters(node: ast.expr, call: ast.Call, held: Held) -> Iterator[tuple[ast.AST, Held]]:
+    for parameter in receiving_parameters(node, type_of):
+        yield parameter, held._replace(calls=entered(held.calls, parent(parent(parameter)), call))
+    named = above if isinstance(above := parent(node), ast.keyword) else None
+    for function in own_callees(call, type_of):
+        if isinstance(function, Def) and (extra := extra_arguments(call, function).get(named or node)):
+            packed = held if named and not named.arg else held.within(named.arg if named and named.arg else EACH)
+            yield extra, packed._replace(calls=entered(held.calls, function, call))
+
+
+def _picked(node: ast.expr, call: ast.Call, held: Held) -> Steps | None:
+    """Through `sorted`, `filter`, `min` and `max`, whose lambda is given each item."""
+    functions = [one for one in (*call.args, argument(call, None, "key")) if one and one is not node]
+    lambdas = [one for one in functions if isinstance(one, ast.Lambda) and one.args.args]
+    if len(lambdas) < len(functions):
+        return None
+    steps: Steps = [(one.args.args[0], held.taken_out()) for one in lambdas]
+    return [*steps, (call, held.taken_out() if builtin_call(call, "min", "max") else held)]
+
+
 def _argument_result(node: ast.expr, call: ast.Call, held: Held) -> Steps | None:
-    if parameters := list(receiving_parameters(node, type_of)):
-        functions = ((one, parent(parent(one))) for one in parameters)
-        return [
-            (one, held._replace(calls=entered(held.calls, function, call)) if isinstance(function, Def) else held)
-            for one, function in functions
-        ]
+    if steps := list(_parameters(node, call, held)):
+        return steps
+    if builtin_call(call, "sorted", "filter", "min", "max") and held.is_listed:
+        return _picked(node, call, held)
+    if builtin_call(call, "dict"):
+        key = getattr(parent(node), "arg", None)
+        return [(call, held.within(key) if key else held)]
     name = last_name(call)
     if is_display(call) or builtin_call(call, "len", "isinstance", "type", "bool"):
         return []
     if name in ("dumps", "str", "repr", "pformat"):
-        return [(call, held.within(AS_TEXT))]
+        return [(call, held if held.is_text else held.within(AS_TEXT))]
+    if name == "loads" and held.is_text:
+        return [(call, held.taken_out())]
     is_same = name in _SAME_VALUE or calls_library(call, "asyncio.run")
     if is_same and not any(named.arg not in ("timeout", "reverse") for named in call.keywords):
         return [(call, held)]

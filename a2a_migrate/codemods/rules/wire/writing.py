@@ -4,14 +4,24 @@ import ast
 
 from a2a_migrate import schema
 from a2a_migrate.analysis.inference import type_of
-from a2a_migrate.analysis.syntax import call_of, is_constant, last_name, parent, statement_of, string
+from a2a_migrate.analysis.syntax import Def, call_of, is_constant, last_name, parent, statement_of, string
 from a2a_migrate.codemods.access import models_of
 from a2a_migrate.codemods.edits import Append, Edit, Ref, Remove, code, literal, negated, put
 from a2a_migrate.codemods.rules.wire.exchange import Exchange, Site, read_from
 from a2a_migrate.codemods.rules.wire.http import body_of, sending_call
-from a2a_migrate.codemods.rules.wire.origins import ANY_CALL, Calls, items_of, origins
+from a2a_migrate.codemods.rules.wire.origins import (
+    ANY_CALL,
+    Calls,
+    call_sites,
+    entered,
+    extra_arguments,
+    items_of,
+    origins,
+)
 from a2a_migrate.codemods.rules.wire.trail import AS_TEXT, EACH, Held, Steps, place_name
 from a2a_migrate.codemods.rules.wire.vocabulary import FILE, REQUEST, enum_names, old_fields
+
+Key = ast.expr | ast.keyword
 
 _WEBHOOK = "it configures a webhook, which 1.0 sends single events instead of whole tasks"
 
@@ -33,7 +43,7 @@ class Writer:
         self._exchange = exchange
         self._done: set[tuple[ast.AST, Calls]] = set()
 
-    def envelope(self, request: ast.Dict, calls: Calls) -> None:
+    def envelope(self, request: ast.expr, calls: Calls) -> None:
         if params := items_of(request).get("params"):
             self.params(params, calls)
         self._exchange.request.follow(request, Held(REQUEST, calls=calls), self._use)
@@ -59,8 +69,9 @@ class Writer:
         match node:
             case ast.List(elts=elements) | ast.Tuple(elts=elements):
                 for one in elements:
-                    is_many = isinstance(one, ast.Starred)
-                    self.write(one.value if isinstance(one, ast.Starred) else one, shape, calls, listed=is_many)
+                    self._element(one, shape, calls)
+            case ast.arg():
+                return self._extras(node, shape, calls)
             case ast.ListComp(elt=element):
                 self.write(element, shape, calls)
             case ast.BinOp(op=ast.Add()):
@@ -72,17 +83,45 @@ class Writer:
                 return False
         return True
 
+    def _element(self, one: ast.expr | ast.keyword, shape: str, calls: Calls) -> None:
+        match one:
+            case ast.Starred():
+                self.write(one.value, shape, calls, listed=True)
+            case ast.keyword(arg=None):
+                self.write(one.value, shape, calls)
+            case ast.keyword():
+                self._item(one, one.value, shape, calls)
+            case _:
+                self.write(one, shape, calls)
+
+    def _extras(self, parameter: ast.arg, shape: str, calls: Calls) -> bool:
+        """What the callers pass for `*args` or `**kwargs`."""
+        function = parent(parent(parameter))
+        if not isinstance(function, Def) or parameter not in (function.args.vararg, function.args.kwarg):
+            return False
+        sites, is_complete = call_sites(function, calls)
+        for call in sites:
+            for one, receiver in extra_arguments(call, function).items():
+                if receiver is parameter:
+                    self._element(one, shape, entered(calls, function, call))
+        return is_complete
+
     def _object(self, node: ast.AST, shape: str, calls: Calls) -> bool:
         match node:
+            case ast.arg():
+                return self._extras(node, shape, calls)
+            case ast.Call(func=ast.Name(id="dict")):
+                given: list[Key] = [*node.args, *node.keywords]
+                for one in given:
+                    self._element(one, shape, calls)
             case ast.Dict():
                 for key, value in zip(node.keys, node.values, strict=True):
                     if key is None:
                         self.write(value, shape, calls)
                     else:
                         self._item(key, value, shape, calls)
-            case ast.Call(args=[value]) if last_name(node) in ("dumps", "dict", "deepcopy"):
+            case ast.Call(args=[value]) if last_name(node) in ("dumps", "deepcopy"):
                 self.write(value, shape, calls)
-                return not node.keywords or last_name(node) == "dumps"
             case ast.Call(func=ast.Attribute(value=value, attr="encode" | "copy")):
                 self.write(value, shape, calls)
             case _ if dumped := dumped_object(node):
@@ -92,8 +131,8 @@ class Writer:
                 return False
         return True
 
-    def _item(self, key: ast.expr, value: ast.expr, shape: str, calls: Calls) -> None:
-        name, rest = string(key), self._exchange.rest
+    def _item(self, key: Key, value: ast.expr, shape: str, calls: Calls) -> None:
+        name, rest = _name(key), self._exchange.rest
         field = old_fields(shape, rest).get(name or "")
         if name is None:
             self._exchange.obstacles.append(f"`{place_name(key)}` computes a key of the request")
@@ -104,7 +143,7 @@ class Writer:
         elif field:
             self._field(field, key, value, calls)
 
-    def _field(self, field: schema.Field, key: ast.expr, value: ast.expr, calls: Calls) -> None:
+    def _field(self, field: schema.Field, key: Key, value: ast.expr, calls: Calls) -> None:
         rest = self._exchange.rest
         if field.type == "TaskPushNotificationConfig":
             self._exchange.obstacles.append(_WEBHOOK)
@@ -122,27 +161,27 @@ class Writer:
             inner = items_of(value).get("data")
             self._changed(key, put(value, inner) if inner else put(value, '$x["data"]', x=value))
         else:
-            if string(key) not in (field.json_name, field.name) and not _is_inline_file(key):
-                self._changed(key, put(key, literal(field.json_name)))
+            if _name(key) not in (field.json_name, field.name) and not _is_written_out(parent(key)):
+                self._changed(key, _renamed(key, field.json_name))
             if field.type in schema.objects():
                 self.write(value, field.type, calls, listed=field.repeated)
 
-    def _file(self, key: ast.expr, value: ast.expr, calls: Calls) -> None:
+    def _file(self, key: Key, value: ast.expr, calls: Calls) -> None:
         part = parent(key)
         if isinstance(part, ast.Subscript):
             self._changed(key, put(statement_of(key), "$part.update($file)", part=part.value, file=value))
             self.write(value, FILE, calls)
-        elif isinstance(value, ast.Dict) and len(items := items_of(value)) == len(value.keys):
+        elif isinstance(value, ast.Dict) and _is_written_out(value):
             self._object(value, FILE, calls)
             fields = old_fields(FILE, self._exchange.rest)
-            moved = ((fields[name].json_name, item) for name, item in items.items() if name in fields)
+            moved = ((fields[name].json_name, item) for name, item in items_of(value).items() if name in fields)
             appended = (Append(part, code("$key: $item", key=literal(name), item=item)) for name, item in moved)
             self._changed(key, Remove(value), *appended)
         else:
-            self._changed(key, Remove(value), Append(part, code("**$file", file=value)))
+            self._changed(key, _dropped(key, value), Append(part, code("**$file", file=value)))
             self.write(value, FILE, calls)
 
-    def _changed(self, key: ast.expr, *edits: Edit) -> None:
+    def _changed(self, key: Key, *edits: Edit) -> None:
         """Report the edits at the outermost literal below the envelope, so that one message is one finding."""
         whole = parent(key)
         while isinstance(above := parent(whole), ast.Dict | ast.List | ast.ListComp):
@@ -177,12 +216,12 @@ class Writer:
             return self._store(above.slice, store.value, held)
         return self._envelope_use(node, held) if held.shape == REQUEST else self._exchange.use(node, held)
 
-    def _store(self, key: ast.expr, value: ast.expr, held: Held) -> Steps | None:
+    def _store(self, key: Key, value: ast.expr, held: Held) -> Steps | None:
         if held.shape != REQUEST:
             self._item(key, value, held.shape, held.calls)
-        elif string(key) == "params":
+        elif _name(key) == "params":
             self.params(value, held.calls)
-        elif string(key) != "id":
+        elif _name(key) != "id":
             return None
         return []
 
@@ -195,14 +234,26 @@ class Writer:
         return [(read.node, held.within(AS_TEXT))] if read.name == "method" else []
 
 
-def _is_inline_file(key: ast.expr) -> bool:
-    """Whether the key is in a file that is written out within its part, to which its items move."""
-    file = parent(key)
-    return items_of(parent(file)).get("file") is file and len(items_of(file)) == len(getattr(file, "keys", ()))
+def _name(key: Key) -> str | None:
+    return key.arg if isinstance(key, ast.keyword) else string(key)
 
 
-def _dropped(key: ast.expr, value: ast.expr) -> Edit:
+def _renamed(key: Key, name: str) -> Edit:
+    if isinstance(key, ast.keyword):
+        return put(key, "$name=$value", name=name, value=key.value)
+    return put(key, literal(name))
+
+
+def _dropped(key: Key, value: ast.expr) -> Edit:
+    if isinstance(key, ast.keyword):
+        return Remove(key)
     return Remove(value if isinstance(parent(key), ast.Dict) else statement_of(key))
+
+
+def _is_written_out(file: ast.AST) -> bool:
+    """Whether this is the file of a part as a plain literal, whose items can move into the part."""
+    is_file = isinstance(part := parent(file), ast.Dict) and items_of(part).get("file") is file
+    return is_file and isinstance(file, ast.Dict) and len(items_of(file)) == len(file.keys)
 
 
 def _role(label: ast.expr) -> list[Edit]:
@@ -212,12 +263,12 @@ def _role(label: ast.expr) -> list[Edit]:
     return [put(label, literal(name))] if name else []
 
 
-def _not_waiting(key: ast.expr, blocking: ast.expr) -> list[Edit]:
+def _not_waiting(key: Key, blocking: ast.expr) -> list[Edit]:
     opposite = code(str(blocking.value is False)) if isinstance(blocking, ast.Constant) else negated(blocking)
-    return [put(key, '"returnImmediately"'), put(blocking, opposite)]
+    return [_renamed(key, "returnImmediately"), put(blocking, opposite)]
 
 
-def _history_length(key: ast.expr, length: ast.expr) -> list[Edit]:
+def _history_length(key: Key, length: ast.expr) -> list[Edit]:
     """Zero meant all of the history, and now means none."""
     if isinstance(length, ast.Constant):
         return [_dropped(key, length)] if length.value == 0 else []
