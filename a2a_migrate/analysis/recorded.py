@@ -93,13 +93,21 @@ def mocked_name(mock: ast.expr) -> str | None:
     return last_name(mock)
 
 
+def calls_mocked_by(mock: ast.expr) -> list[ast.Call]:
+    """The project's calls of anything that is named like what the mock stands for."""
+    name, project = mocked_name(mock), module_of(mock).project
+    binders = (binder for module in project.modules.values() for binder in module.binders.get(name or "", ()))
+    imported_as = sorted({binder.name for binder in binders if isinstance(binder, ast.alias) and binder.asname})
+    return [call for known in (name or "", *imported_as) for call in project.calls_named(known)]
+
+
 def recorded_type(node: ast.expr, infer: Infer) -> Type:
     """The type of a recorded argument, if it is of the SDK."""
     if not (found := recorded_argument(node)) or not (name := mocked_name(found.record.mock)):
         return NOTHING
     key = found.key
     position, keyword = (key, "") if isinstance(key, int) else (None, key)
-    given = (argument(call, position, keyword) for call in module_of(node).project.calls_named(name))
+    given = (argument(call, position, keyword) for call in calls_mocked_by(found.record.mock))
     result = union(infer(value) for value in given if value) - MOCK
     if not holds_sdk(result):
         entries = (entry for path, entry in sdk.api().items() if path.rpartition(".")[2] == name)

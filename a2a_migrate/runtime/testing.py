@@ -49,6 +49,8 @@ class V1Double:
         if self._cls is AgentCard and name == "supported_interfaces":
             return self._interfaces()
         value = getattr(self._double, name)
+        if value is None and name in ("artifacts", "history"):
+            setattr(self._double, name, value := [])
         if name == "status" and type(value) not in (TaskStatus, V1Double, str, type(None)):
             return V1Double(TaskStatus, value)
         label = getattr(value, "value", value)
@@ -61,6 +63,9 @@ class V1Double:
         if self._cls is Part and name != "metadata":
             return self.WhichOneof("content") == name
         return getattr(self, name, None) is not None
+
+    def ClearField(self, name: str) -> None:
+        setattr(self._double, name, None)
 
     def WhichOneof(self, _group: str) -> str | None:
         kind = self._given("kind")
@@ -100,7 +105,11 @@ class V1Double:
         return getattr(next(holders, self._double), name)
 
 
-def was_final(update_status_call: Any) -> bool:
-    """Whether a recorded call of `update_status` ended the stream: 1.x has no `final`, and goes by the state."""
-    state = update_status_call.args[0] if update_status_call.args else update_status_call.kwargs["state"]
+def is_final_state(state: Any) -> bool:
+    """Whether an update to this state ends the stream, which on 0.3 its `final` said."""
     return is_final(TaskStatusUpdateEvent(status=TaskStatus(state=state)))
+
+
+def was_final(update_status_call: Any) -> bool:
+    """Whether a recorded call of `update_status` ended the stream."""
+    return is_final_state(update_status_call.args[0] if update_status_call.args else update_status_call.kwargs["state"])

@@ -13,7 +13,18 @@ doubles:
   FilePart: [kind=file + file, file.uri + @part, file.bytes + @part]
   TaskStatusUpdateEvent: [kind=status-update, status.state + final, status.state + task_id]
   TaskArtifactUpdateEvent: [kind=artifact-update, artifact.parts]
-  Task: [kind=task, status.state, status.message, artifacts.parts, history.parts.root]
+  Task:
+    - kind=task
+    - status.state:TaskState
+    - status.state + @task
+    - status.state + @event
+    - status.state + context_id
+    - status.state + artifacts
+    - status.message + @task
+    - status.message + @event
+    - status.message.parts
+    - artifacts.parts
+    - history.parts.root
   TaskStatus: ["state:TaskState + message", "state:TaskState + @status", message.parts.root + state]
   Artifact: [parts + artifact_id, parts.root + @artifact]
   Message: [kind=message + parts, parts + message_id, parts.root, "parts:Part", "parts:TextPart", "role:Role"]

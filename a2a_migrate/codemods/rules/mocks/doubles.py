@@ -25,7 +25,7 @@ from a2a_migrate.analysis.syntax import (
     string,
     unpacks,
 )
-from a2a_migrate.analysis.types import Class
+from a2a_migrate.analysis.types import Class, holds_sdk
 
 Chain = tuple[str, ...]
 _MOCK_OPTIONS = ("spec", "spec_set", "name", "instance")
@@ -43,7 +43,8 @@ class Double:
     call: ast.Call
     places: list[ast.expr]  # The call, and each expression that later stands for its result
     settings: list[Setting] = field(default_factory=list)
-    uses: list[ast.expr] = field(default_factory=list)  # The places that set nothing
+    uses: list[ast.expr] = field(default_factory=list)  # The places in the tests that set nothing
+    tested: list[ast.expr] = field(default_factory=list)  # The places in code that other rules move to 1.x
     is_fake: bool = False  # An instance of a class of the tests
 
     @property
@@ -76,8 +77,15 @@ class Doubles:
 
 
 def is_test(module: Module) -> bool:
-    libraries = (imported_module(alias).partition(".")[0] for alias in module.nodes(ast.alias))
-    return is_test_file(module.path) or any(name in ("pytest", "unittest", "mock") for name in libraries)
+    return module in module.project.memo(_test_modules)
+
+
+def _test_modules(project: Project) -> set[Module]:
+    def uses_test_library(module: Module) -> bool:
+        libraries = (imported_module(alias).partition(".")[0] for alias in module.nodes(ast.alias))
+        return any(name in ("pytest", "unittest", "mock") for name in libraries)
+
+    return {module for path, module in project.modules.items() if is_test_file(path) or uses_test_library(module)}
 
 
 def spec_of(call: ast.Call) -> ast.expr | None:
@@ -135,7 +143,9 @@ def _double(call: ast.Call) -> Double | None:
         return None
     double = Double(call, list(dict.fromkeys([*places(call), *_same_attribute(call)])), settings, is_fake=not is_open)
     for place in double.places:
-        if setting := _setting_at(place):
+        if not is_test(module_of(place)) or holds_sdk(type_of(place)):
+            double.tested.append(place)
+        elif setting := _setting_at(place):
             double.settings.append(setting)
         elif place is not call or not holder_of(call):
             double.uses.append(place)

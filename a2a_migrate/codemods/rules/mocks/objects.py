@@ -11,7 +11,7 @@ from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.syntax import is_constant, keyword, parent, receiving_call
 from a2a_migrate.analysis.types import is_text
-from a2a_migrate.codemods.access import built_model, slot_of
+from a2a_migrate.codemods.access import access_of, built_model, slot_of
 from a2a_migrate.codemods.edits import Append, Edit, Fix, Ref, code, fix, literal, manual, put
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.mocks.doubles import Double, Setting, chain_above, find_doubles
@@ -34,8 +34,33 @@ def stand_in_for_new_objects(tree: ast.Module) -> Iterator[Fix]:
         if edits := list(_answering(double, model)):
             message = f"this stand-in for `{model.name}` does not answer what 1.x code asks of a `{model.new}`"
             yield fix(double.call, message, *edits).ambiguous()
-        for use in filter(_is_copied, double.uses) if spec_model(double) else ():
+        for use in filter(_is_copied, double.places) if spec_model(double) else ():
             yield manual(use, f"1.x takes no mock here: build a real `{model.new}`").ambiguous()
+        if name := _replaced_message(double, model):
+            advice = f"the code under test sets `{name}` with `CopyFrom` on 1.x: build a real `{model.new}`"
+            yield manual(double.call, advice).ambiguous()
+        yield from _impossible_deletions(double, model)
+
+
+def _replaced_message(double: Double, model: Model) -> str | None:
+    """A field of the double to which the code under test assigns a message."""
+    for chain, whole in map(chain_above, double.tested):
+        source, statement = field_at(double, model, chain), parent(whole)
+        is_assigned = isinstance(statement, ast.Assign) and whole in statement.targets
+        if source and source.is_message and is_assigned and not is_constant(getattr(statement, "value", None), None):
+            return ".".join(chain)
+    return None
+
+
+def _impossible_deletions(double: Double, model: Model) -> Iterator[Fix]:
+    """Real objects never lacked a field, so the migrated code has dropped the default of its `getattr`."""
+    for setting in double.settings:
+        if setting.statement and not setting.value:
+            calls = module_of(double.call).project.calls_named("getattr")
+            probes = (call for call in calls if (access := access_of(call)) and access.name == setting.chain[-1])
+            if any(not is_constant(default, None) for probe in probes for default in probe.args[2:]):
+                advice = f"a `{model.new}` cannot lack this field, and the migrated code no longer allows for that"
+                yield manual(setting.statement, f"{advice}: test what an unset field gives").ambiguous()
 
 
 def _made_real(project: Project) -> dict[Double, Plan]:
@@ -47,24 +72,24 @@ def _made_real(project: Project) -> dict[Double, Plan]:
             plans[double] = Builder(double, doubles, roles).plan()
     while stuck := [double for double, plan in plans.items() if any(inner not in plans for inner in plan.needs)]:
         plans = {double: plan for double, plan in plans.items() if double not in stuck}
-    # What a part wraps goes with the part, which must see it as it was set up.
-    wrapped = {
-        inner
-        for double, model in roles.items()
-        if model.new == "Part"
-        for setting in double.settings
-        for inner in (doubles.within(setting.value) if setting.value else ())
-    }
+    wrapped = project.memo(_wrapped)
     wanted = [double for double in plans if _is_better_real(double, roles[double]) and double not in wrapped]
     for double in wanted:
         wanted += [inner for inner in plans[double].needs if inner not in wanted]
     return {double: plans[double] for double in wanted}
 
 
+def _wrapped(project: Project) -> set[Double]:
+    """The `root` and `file` of other doubles. They go with the part that they are in, which answers for them."""
+    doubles, roles = project.memo(find_doubles), project.memo(find_roles)
+    settings = (setting for double, model in roles.items() if model.new == "Part" for setting in double.settings)
+    return {inner for setting in settings if setting.value for inner in doubles.within(setting.value)}
+
+
 def _is_better_real(double: Double, model: Model) -> bool:
     """A real task or message passes `isinstance`, which a double without a `spec` did not."""
     if spec_model(double):
-        return bool(double.settings) or model.new == "Part" or any(map(_is_copied, double.uses))
+        return bool(double.settings) or model.new == "Part" or any(map(_is_copied, double.places))
     is_untagged = model.kind and model.new != "Part" and not double.values("kind")
     return _misfires(double, model) and not is_untagged and model.name != "AgentCard"
 
@@ -104,7 +129,7 @@ def _answering(double: Double, model: Model) -> Iterator[Edit]:
         is_read = any(chain_above(place)[0][:1] == (name,) for place in double.places)
         if is_read and not double.values(name):
             yield Append(call, code("$name=$mock()", name=name, mock=Ref("unittest.mock.Mock")))
-    if _misfires(double, model):
-        if strict := keyword(call, "spec_set"):
-            yield put(strict, "spec=$spec", spec=strict.value)
+    if (strict := keyword(call, "spec_set")) and strict.value is double.spec and _misfires(double, model):
+        yield put(strict, "spec=$spec", spec=strict.value)
+    if _misfires(double, model) and (double.tested or double not in module_of(call).project.memo(_wrapped)):
         yield put(call, "V1Double($cls, $call)", cls=Ref(model.new), call=call)

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import Module, module_of
-from a2a_migrate.analysis.syntax import argument, is_constant, last_name, parent, string
+from a2a_migrate.analysis.syntax import argument, is_constant, keyword, last_name, parent, string
 from a2a_migrate.analysis.types import External, OwnModule, Symbol, literals
 from a2a_migrate.analysis.variables import binder_type, resolve
 from a2a_migrate.codemods.access import sdk_classes, sdk_name
 from a2a_migrate.codemods.bundle import is_helper
-from a2a_migrate.codemods.edits import Fix, Ref, code, fix, literal, manual, put
+from a2a_migrate.codemods.edits import Append, Fix, Ref, code, fix, literal, manual, put
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.names import change_of
 from a2a_migrate.codemods.rules.server.classes import SUCCESSORS
@@ -25,10 +25,20 @@ def patch_new_target(call: ast.Call) -> Fix | None:
     is_patch_object = name == "object" and last_name(getattr(call.func, "value", None)) == "patch"
     if not (name == "patch" or is_monkeypatch or is_patch_object) or not (target := argument(call, 0, "target")):
         return None
-    if dotted := string(target):
+    dotted, attribute = string(target), argument(call, 1, "attribute")
+    path = dotted or f"{last_name(target)}.{string(attribute)}"
+    if f".{path}".endswith(".ClientFactory.connect"):
+        return _creating(call, "raising=False" if is_monkeypatch else "create=True")
+    if dotted:
         return _by_path(target, dotted.split(".")) if all(map(str.isidentifier, dotted.split("."))) else None
-    attribute = argument(call, 1, "attribute")
     return _on_object(target, attribute) if attribute and string(attribute) and name != "patch" else None
+
+
+def _creating(patch: ast.Call, option: str) -> Fix | None:
+    """The migrated code calls this method where a patch provides it."""
+    if keyword(patch, option.partition("=")[0]):
+        return None
+    return fix(patch, "1.x has no `ClientFactory.connect`, so the patch must create it", Append(patch, code(option)))
 
 
 def _by_path(text: ast.expr, words: list[str]) -> Fix | None:
@@ -66,8 +76,6 @@ def _in_module(text: ast.expr, module: Module, home: list[str], name: str, membe
         return manual(text, advice).in_any_era()
     for alias in (binder for binder in binders if isinstance(binder, ast.alias)):
         for symbol in (atom for atom in binder_type(alias, type_of) if isinstance(atom, Symbol)):
-            if (symbol.name, members) == ("ClientFactory", ["connect"]):
-                return _retargeted(text, [*home, name, *members], [*home, "connect_client"], "", [])
             if not (to := _successor(symbol)):
                 return _without_successor(text, symbol)
             new = name if alias.asname or is_exported(alias) else to.rpartition(".")[2]

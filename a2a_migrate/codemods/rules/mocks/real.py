@@ -41,7 +41,6 @@ from a2a_migrate.codemods.rules.mocks.doubles import (
     chain_above,
     elements,
     holder_of,
-    is_test,
 )
 from a2a_migrate.codemods.rules.mocks.roles import field_at, held_model
 
@@ -88,8 +87,6 @@ class Builder:
         if double.is_fake:
             raise NotReal
         for use in double.uses:
-            if holds_sdk(type_of(use)) or not is_test(module_of(use)):
-                continue
             chain, whole = chain_above(use)
             comparison = compared_with(whole)
             is_identity = comparison and isinstance(comparison[0].ops[0], ast.Is | ast.IsNot)
@@ -148,7 +145,8 @@ class Builder:
         model = self._roles[inner] if inner else held_model(source, double, chain)
         if not model or source.repeated or source.map:
             raise NotReal
-        if inner and value is not inner.call and any(_is_below(setting.chain, chain) for setting in double.settings):
+        below = {setting.statement for setting in double.settings if _is_below(setting.chain, chain)}
+        if inner and not below.issubset(setting.statement for setting in inner.settings):
             raise NotReal
         fields = self._fields(inner, model, ()) if inner else self._fields(double, model, chain)
         return fields if source.inline else {str(source.new): _construction(model, fields)}
@@ -160,8 +158,10 @@ class Builder:
             return None
         inner = held[0]
         is_here = value is inner.call
-        if [use for use in inner.uses if use is not value] or not (
-            is_here or (source.inline and holder_of(inner.call))
+        if (
+            inner.tested
+            or [use for use in inner.uses if use is not value]
+            or not (is_here or (source.inline and holder_of(inner.call)))
         ):
             return None
         self._statements += [] if is_here else [statement_of(inner.call)]

@@ -50,7 +50,7 @@ def _evident(double: Double, doubles: Doubles) -> Model | None:
         if any(signs.issuperset(row.split(" + ")) for row in rows):
             return models()[name]
     # Passed for a parameter that is declared as one class.
-    declared = (type_of(place) for place in double.uses)
+    declared = (type_of(place) for place in double.tested)
     known = [found for value in declared if not is_mixed(value) and len(found := models_of(value)) == 1]
     return known[0][0] if known else None
 
