@@ -54,7 +54,8 @@ def speed(folder):
     for to, source, target in (("1.0", old, new), ("0.3", new, scratch)):
         clock, cpu, _ = measure(sys.executable, "-c", SDK_LOOP, to, source, scratch)
         for jobs, flags in (("all", []), ("1", ["--jobs", "1"])):
-            ours, our_cpu, _ = min(measure(*CONVERT, source, "--to", to, "-o", target, *flags) for _ in range(3))
+            runs = [measure(*CONVERT, source, "--to", to, "-o", target, *flags) for _ in range(3)]
+            ours, our_cpu, _ = map(min, zip(*runs, strict=True))
             print(f"{to:<5}{jobs:<6}{clock:>6.1f}{cpu:>6.1f}{ours:>7.2f}{our_cpu:>6.2f}", end="")
             print(f"{clock / ours:>7.1f}x{cpu / our_cpu:>7.1f}x")
 

@@ -78,8 +78,8 @@ def _without_nulls(source: Json) -> Json:
     return {key: value for key, value in source.items() if value is not None}
 
 
-def _check_file(file: Json, inline: str, link: str) -> None:
-    if (inline in file) == (link in file) or (inline in file and not is_standard_base64(file[inline].encode())):
+def check_file(raw: str | None, url: str | None) -> None:
+    if (raw is None) == (url is None) or (raw and not is_standard_base64(raw.encode())):
         raise NotPlain
 
 
@@ -93,7 +93,7 @@ def _parts_up(listed: list[Json], copy: Copy) -> list[Json]:
         if part.pop("kind") == "file":
             for key, value in copy(part.pop("file")).items():
                 part[FILE_KEYS_UP[key]] = value
-            _check_file(part, "raw", "url")
+            check_file(part.get("raw"), part.get("url"))
         result.append(part)
     return result
 
@@ -106,7 +106,7 @@ def _parts_down(listed: list[Json]) -> list[Json]:
                 raise NotPlain
             result.append({"kind": "text" if "text" in part else "data", **part})
             continue
-        _check_file(part, "raw", "url")
+        check_file(part.get("raw"), part.get("url"))
         file = {_FILE_KEYS_DOWN[key]: value for key, value in part.items() if key != "metadata"}
         result.append({"kind": "file", "file": file})
         if "metadata" in part:

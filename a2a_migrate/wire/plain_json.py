@@ -13,9 +13,9 @@ import msgspec
 from a2a_migrate import schema
 from a2a_migrate.wire import carry, jsontext, parts
 from a2a_migrate.wire.faults import Json
-from a2a_migrate.wire.plain import FILE_KEYS_UP, LABELS_DOWN, LABELS_UP, NotPlain, field_type
+from a2a_migrate.wire.plain import FILE_KEYS_UP, LABELS_DOWN, LABELS_UP, NotPlain, check_file, field_type
 from a2a_migrate.wire.run import Version
-from a2a_migrate.wire.scalars import is_standard_base64, utc_timestamp
+from a2a_migrate.wire.scalars import utc_timestamp
 
 
 def _struct(fields: dict[str, tuple[Any, bool]]) -> Any:
@@ -45,11 +45,6 @@ def _check_metadata(metadata: Json) -> None:
         raise NotPlain
 
 
-def _check_file(part: Any) -> None:
-    if (part.raw is None) == (part.url is None) or (part.raw and not is_standard_base64(part.raw.encode())):
-        raise NotPlain
-
-
 def _parts_up(listed: list[Any]) -> None:
     for part in listed:
         if part.metadata:
@@ -65,7 +60,7 @@ def _parts_up(listed: list[Any]) -> None:
         part.file = None
         for old, new in FILE_KEYS_UP.items():
             setattr(part, new, getattr(file, old))
-        _check_file(part)
+        check_file(part.raw, part.url)
 
 
 def _parts_down(listed: list[Any]) -> None:
@@ -74,7 +69,7 @@ def _parts_down(listed: list[Any]) -> None:
             _check_metadata(part.metadata)
         text, data = part.text, part.data
         if text is None and data is None:
-            _check_file(part)
+            check_file(part.raw, part.url)
             part.kind, part.file = "file", {}
             for old, new in FILE_KEYS_UP.items():
                 if (value := getattr(part, new)) is not None:
