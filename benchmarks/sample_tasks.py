@@ -5,7 +5,8 @@ import json
 import random
 import uuid
 
-WORDS = "the ferry leaves at dawn from north quay with two seats left on deck three for your café booking".split()
+SENTENCE = "the ferry leaves at dawn from north quay with two seats left on deck three for your café booking"
+WORDS = SENTENCE.split()
 
 
 def _id(rng):
