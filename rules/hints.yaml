@@ -14,6 +14,7 @@ artifacts: '(\[|get\()["'']artifacts["'']'
 skills: '["'']capabilities["'']\s*:'
 contextId: '["''](kind|state)["'']'
 protocolBinding: '["'']protocolBinding["'']'
+supportedInterfaces: '["'']supportedInterfaces["'']'
 Update: task(Status|Artifact)Update\b
 a2a: '["'']a2a[."'']|["''](kind|state|result|jsonrpc|signatures|perPage)["'']|_a2a_compat|x-a2a-|a2a-protocol\.org/errors'
 A2A: '["''](kind|state|result|jsonrpc|signatures|perPage)["'']|X-A2A-'

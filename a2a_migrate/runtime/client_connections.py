@@ -21,10 +21,11 @@ from a2a.types import (
 from a2a.utils.errors import A2AError
 
 from a2a_migrate.runtime.client_envelopes import RpcFailure, RpcResponse, RpcSuccess
-from a2a_migrate.runtime.client_errors import is_rpc_error
+from a2a_migrate.runtime.client_errors import agent_error, is_rpc_error
 from a2a_migrate.runtime.client_events import payload_of, updates_only
 from a2a_migrate.runtime.client_factories import get_push_config
 from a2a_migrate.runtime.client_http import call_context, scoped_http
+from a2a_migrate.runtime.client_interceptors import RequestedExtensions
 
 
 class AgentConnection:
@@ -59,9 +60,11 @@ class AgentConnection:
         card.capabilities.streaming |= streaming
         del card.supported_interfaces[:]
         card.supported_interfaces.add(url=self.url, protocol_binding=self._binding, protocol_version=self._version)
-        http = scoped_http(self.httpx_client, self.extensions)
-        config = ClientConfig(streaming=streaming, httpx_client=http, supported_protocol_bindings=[self._binding])
+        config = ClientConfig(streaming=streaming, supported_protocol_bindings=[self._binding], **self._connection())
         return ClientFactory(config).create(card, self.interceptors)
+
+    def _connection(self) -> dict[str, Any]:
+        return {"httpx_client": scoped_http(self.httpx_client, self.extensions)}
 
     async def send_message(self, request: SendMessageRequest, **options: Any) -> Any:
         [response] = [one async for one in self._client().send_message(request, context=call_context(**options))]
@@ -112,6 +115,30 @@ class AgentConnection:
         await self.httpx_client.aclose()
 
 
+class GrpcConnection(AgentConnection):
+    """The same over a gRPC channel."""
+
+    def __init__(
+        self,
+        channel: Any,
+        agent_card: AgentCard | None,
+        extensions: Sequence[str] | None = None,
+        *,
+        protocol_version: str = "0.3",
+    ) -> None:
+        interceptors: Any = [RequestedExtensions(extensions)]
+        super().__init__(
+            channel, agent_card, "channel", interceptors, binding="GRPC", protocol_version=protocol_version
+        )
+        self.channel = channel
+
+    def _connection(self) -> dict[str, Any]:
+        return {"grpc_channel_factory": lambda _url: self.channel}
+
+    async def close(self) -> None:
+        await self.channel.close()
+
+
 class JsonRpcClient:
     """An `AgentConnection` whose calls give an `RpcSuccess`, or an `RpcFailure` in place of raising the agent's error.
 
@@ -159,7 +186,7 @@ class JsonRpcClient:
         except A2AError as error:
             if not is_rpc_error(error):
                 raise
-            return RpcFailure(error=error)
+            return RpcFailure(error=agent_error(error))
 
     async def _answers(self, call: Callable[..., Any], request: Any, options: Any) -> AsyncIterator[RpcSuccess]:
         request_id, params = self._opened(request)

@@ -65,7 +65,8 @@ class RpcRequest(_Envelope):
 def parse_rpc_request(data: Any, method: str) -> RpcRequest:
     """A request for one method, from JSON data or text."""
     fields = TypeAdapter(dict).validate_json(data) if isinstance(data, str | bytes) else dict(data)
-    TypeAdapter(Literal[method]).validate_python(fields.setdefault("method", method))
+    expected: Any = Literal[method]
+    TypeAdapter(expected).validate_python(fields.setdefault("method", method))
     return RpcRequest.model_validate(fields)
 
 

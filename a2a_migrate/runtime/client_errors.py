@@ -1,5 +1,6 @@
 """The kinds of client error that 0.3 had a class for. 1.x tells them apart by their cause."""
 
+import re
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 import httpx
 from a2a.client import A2AClientError, A2AClientTimeoutError, AgentCardResolutionError
 from a2a.utils.errors import A2AError
+
+from a2a_migrate.runtime.errors import CodedError, error_model
 
 
 class ClientHTTPError(A2AClientError):
@@ -55,3 +58,27 @@ def is_rpc_error(error: object) -> bool:
 def caught_if(test: Callable[[object], bool]) -> type[A2AError]:
     """For an `except` clause: matches the exception in flight only if it passes the test."""
     return A2AError if test(sys.exc_info()[1]) else type("NeverRaised", (A2AError,), {})
+
+
+def agent_error(error: Any) -> Any:
+    """The error that an agent sent. 1.x raises it as it is, but keeps a code of the agent's own only in the text."""
+    own = re.fullmatch(r"JSON-RPC Error (-?\d+): (.*)", str(error), re.DOTALL)
+    return CodedError(code=int(own[1]), message=own[2]) if own else error
+
+
+def with_details(error: Any) -> Any:
+    """Any exception; one from a client gets the `error` or the `status_code` that it had on 0.3."""
+    if is_http_error(error):
+        error.status_code = http_status(error)
+    elif is_rpc_error(error) and not hasattr(error, "error"):
+        error.error = error_model(agent_error(error))
+    return error
+
+
+def is_grpc_error(error: object) -> bool:
+    return isinstance(error, A2AError) and hasattr(error.__cause__, "trailing_metadata")
+
+
+def grpc_cause(error: BaseException) -> Any:
+    """The `AioRpcError` behind a client's error."""
+    return error.__cause__ if is_grpc_error(error) else error

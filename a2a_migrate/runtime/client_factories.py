@@ -1,8 +1,8 @@
 """Making clients that reach the same agents as on 0.3, and closing them."""
 
 import copy
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
 import httpx
@@ -90,11 +90,25 @@ async def connect_client(
     return factory.create(reachable(agent), [RequestedExtensions(extensions), *(interceptors or ())])
 
 
+async def _close_http(client: Any) -> None:
+    if issubclass(type(client), BaseClient) and (http := getattr(client._transport, "httpx_client", None)):
+        await http.aclose()
+
+
 async def close_with_http(client: Any) -> None:
     """Close a client and the httpx client that it was given, which 1.x leaves open."""
     await client.close()
-    if issubclass(type(client), BaseClient) and (http := getattr(client._transport, "httpx_client", None)):
-        await http.aclose()
+    await _close_http(client)
+
+
+@asynccontextmanager
+async def closing_http(client: Any) -> AsyncIterator[Any]:
+    """`async with client`, which on leaving also closes the httpx client that it was given."""
+    try:
+        async with client as entered:
+            yield entered
+    finally:
+        await _close_http(client)
 
 
 async def get_push_config(

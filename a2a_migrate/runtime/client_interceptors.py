@@ -66,6 +66,24 @@ class PayloadInterceptor(ClientCallInterceptor):
         pass
 
 
+async def intercept_with(
+    interceptor: ClientCallInterceptor,
+    method_name: str,
+    request_payload: dict[str, Any],
+    http_kwargs: dict[str, Any],
+    agent_card: AgentCard | None,
+    context: ClientCallContext | None,
+) -> Any:
+    """`intercept` for any interceptor; one written for 1.x adds its headers to the httpx options."""
+    if hasattr(interceptor, "intercept"):
+        return await interceptor.intercept(method_name, request_payload, http_kwargs, agent_card, context)
+    args = BeforeArgs(None, method_name, agent_card or AgentCard(), context and context.model_copy(deep=True))
+    await interceptor.before(args)
+    if args.context and args.context.service_parameters:
+        http_kwargs["headers"] = {**http_kwargs.get("headers", {}), **args.context.service_parameters}
+    return request_payload, http_kwargs
+
+
 class EventConsumers(ClientCallInterceptor):
     """Hands each event of a stream to the consumers, before the caller sees it."""
 

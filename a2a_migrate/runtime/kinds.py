@@ -4,6 +4,8 @@ from typing import Any
 
 from a2a.types import Message, Part, Task, TaskArtifactUpdateEvent, TaskState, TaskStatusUpdateEvent
 
+from a2a_migrate.runtime.final_marks import marked_final
+
 
 def kind_of(value: Any) -> Any:
     """The `kind` that a part, message, task or event had on 0.3; of anything else, its own `kind` or None."""
@@ -19,8 +21,10 @@ def kind_of(value: Any) -> Any:
     return next((kind for cls, kind in kinds.items() if isinstance(value, cls)), getattr(value, "kind", None))
 
 
-def is_final(event: TaskStatusUpdateEvent) -> bool:
+def is_final(event: Task | TaskStatusUpdateEvent) -> bool:
     """Whether the stream ends with this event: 1.x has no `final`, and goes by the state."""
+    if (marked := marked_final(event)) is not None:
+        return marked
     if isinstance(stated := getattr(event, "final", None), bool):
         return stated  # A test double
     return event.status.state in (

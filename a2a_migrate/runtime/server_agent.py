@@ -81,6 +81,7 @@ class GuardedHandler:
             with self._agent.admit(name, context) as admitted:
                 async with aclosing(getattr(self.request_handler, name)(params, admitted)) as events:
                     async for event in events:
+                        self._agent.streaming(event, context)
                         yield event
 
         return stream if name in ("on_message_send_stream", "on_subscribe_to_task") else call
@@ -120,6 +121,9 @@ class ServedAgent:
         if operation == "on_get_extended_agent_card" and not capabilities.extended_agent_card:
             raise ExtendedAgentCardNotConfiguredError("Authenticated card not supported")
         yield context
+
+    def streaming(self, event: Any, context: ServerCallContext) -> None:
+        """Called with each event of a stream, before it is sent."""
 
     async def served_card(self) -> AgentCard:
         card = await maybe_await(self.card_modifier(self.agent_card)) if self.card_modifier else self.agent_card

@@ -4,7 +4,7 @@ import json
 import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, ClassVar
 
 from a2a.extensions.common import HTTP_EXTENSION_HEADER
 from a2a.server.context import ServerCallContext
@@ -41,6 +41,7 @@ class _Call(ServerCallContext):
 
     own: Any
     failure: Exception | None = None
+    last_event: Any = None
 
 
 class _PreparedCall(ServerCallContextBuilder):
@@ -198,16 +199,22 @@ class StarletteApp(JsonRpcApp):
 
 
 class FastAPIApp(JsonRpcApp):
+    _app_class = FastAPI
+    _body_schema: ClassVar[dict[str, str]] = {"type": "object"}
+
     def add_routes_to_app(self, app: Any, *args: str, **urls: str) -> None:
         # Only routes that are added this way run the application's dependencies.
         for route in self.routes(*args, **urls):
-            methods = sorted(set(route.methods or ()) - {"HEAD"})
-            app.add_api_route(route.path, route.endpoint, methods=methods, response_model=None)
+            if route.methods == {"POST"}:
+                body = {"content": {"application/json": {"schema": dict(self._body_schema)}}, "required": True}
+                app.post(route.path, openapi_extra={"requestBody": body})(route.endpoint)
+            else:
+                app.get(route.path)(route.endpoint)
 
     def build(self, *args: str, **options: Any) -> FastAPI:
         """Takes the URLs of `routes`, and the options of `FastAPI`."""
         urls = _take_urls(options)
-        app = FastAPI(**options)
+        app = self._app_class(**options)
         self.add_routes_to_app(app, *args, **urls)
         return app
 

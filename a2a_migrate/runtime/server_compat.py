@@ -1,23 +1,27 @@
 """The HTTP applications, serving 0.3 beside 1.0."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, ClassVar
 
+from a2a.compat.v0_3 import types as v03
 from a2a.extensions.common import HTTP_EXTENSION_HEADER, get_requested_extensions
 from a2a.server.context import ServerCallContext
 from a2a.server.request_handlers.response_helpers import agent_card_to_dict
 from a2a.server.routes.jsonrpc_dispatcher import JSONRPC03Adapter  # type: ignore[attr-defined]
-from a2a.types import AgentCard, InternalError
+from a2a.types import AgentCard, InternalError, TaskStatusUpdateEvent
 from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH, DEFAULT_RPC_URL, VERSION_HEADER
 from a2a.utils.errors import A2AError
+from fastapi import FastAPI
+from sse_starlette import EventSourceResponse
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from a2a_migrate.runtime.cards import EXTENDED_AGENT_CARD_PATH, PREV_AGENT_CARD_WELL_KNOWN_PATH
 from a2a_migrate.runtime.errors import V03_HTTP_STATUS
+from a2a_migrate.runtime.kinds import is_final
 from a2a_migrate.runtime.server_agent import caller_speaks_v1
 from a2a_migrate.runtime.server_apps import (
     Endpoint,
@@ -47,20 +51,20 @@ _V03_METHODS = {
 
 
 def _as_03_sent(value: Any, key: str = "") -> Any:
-    """The SDK's 0.3 JSON with the integers, the timestamps and the `final` that 0.3 itself sent."""
+    """The SDK's 0.3 JSON with the integers and the timestamps that 0.3 itself sent."""
     if key in ("data", "metadata", "params"):
         return whole_numbers(value)
     if isinstance(value, list):
         return [_as_03_sent(item) for item in value]
     if isinstance(value, dict):
-        if value.get("kind") == "status-update" and value["status"]["state"] == "input-required":
-            value["final"] = True
         return {name: _as_03_sent(item, name) for name, item in value.items()}
     return value.replace("Z", "+00:00") if key == "timestamp" else value
 
 
-def _as_03_answered(payload: Any) -> Any:
+def _as_03_answered(payload: Any, event: Any) -> Any:
     if "error" not in payload:
+        if isinstance(event, TaskStatusUpdateEvent):
+            payload["result"]["final"] = is_final(event)
         return _as_03_sent(payload)
     data = payload["error"].get("data")
     if data is None or "google.rpc.ErrorInfo" in json.dumps(data):
@@ -79,6 +83,9 @@ class _AlsoV03(HttpAgent):
             if method := _V03_METHODS.get(context.state.get("method")):
                 own.state["method"] = method
             yield own
+
+    def streaming(self, event: Any, context: Any) -> None:
+        context.last_event = event
 
     def _start_call(self, request: Request) -> _Call:
         call = super()._start_call(request)
@@ -133,7 +140,7 @@ class CompatJsonRpcApp(_AlsoV03, JsonRpcApp):
             refusal = InternalError("Streaming is not supported by the agent")  # As plain JSON, not as a stream
             return self._generate_error_response(body.get("id"), refusal)
         response = await super()._answer(request, body)
-        _edit_payloads(response, _as_03_answered)
+        _edit_payloads(response, lambda payload: _as_03_answered(payload, request.scope["a2a.call"].last_event))
         return response
 
 
@@ -141,8 +148,32 @@ class CompatStarletteApp(CompatJsonRpcApp, StarletteApp):
     """Serves JSON-RPC in 0.3 and 1.0 on Starlette."""
 
 
+class CompatFastAPI(FastAPI):
+    """Describes the requests of 0.3 in its OpenAPI document."""
+
+    def openapi(self) -> dict[str, Any]:
+        document = super().openapi()
+        schemas = document.setdefault("components", {}).setdefault("schemas", {})
+        if "A2ARequest" not in schemas:
+            request = v03.A2ARequest.model_json_schema(ref_template="#/components/schemas/{model}")
+            schemas.update(request.pop("$defs"), A2ARequest=request)
+        return document
+
+
 class CompatFastAPIApp(CompatJsonRpcApp, FastAPIApp):
     """Serves JSON-RPC in 0.3 and 1.0 on FastAPI."""
+
+    _app_class = CompatFastAPI
+    _body_schema: ClassVar[dict[str, str]] = {"$ref": "#/components/schemas/A2ARequest"}
+
+
+async def _with_rest_final(events: Any, call: _Call) -> AsyncIterator[str]:
+    async for text in events:
+        payload = json.loads(text)
+        if update := payload.get("statusUpdate"):
+            update.pop("final", None)
+            update |= {"final": True} if is_final(call.last_event) else {}
+        yield json.dumps(payload, ensure_ascii=False)
 
 
 class CompatRestRoutes(_AlsoV03, RestRoutes):
@@ -158,7 +189,11 @@ class CompatRestRoutes(_AlsoV03, RestRoutes):
         async def handle_request(request: Request) -> Response:
             caller_speaks_v1.set(not path.startswith("/v1/"))
             response = await endpoint(request)
-            if caller_speaks_v1.get() or response.status_code < 400:
+            if caller_speaks_v1.get():
+                return response
+            if isinstance(response, EventSourceResponse):
+                response.body_iterator = _with_rest_final(response.body_iterator, request.scope["a2a.call"])
+            if response.status_code < 400:
                 return response
             failure = getattr(request.scope.get("a2a.call"), "failure", None)
             if not isinstance(failure, A2AError):

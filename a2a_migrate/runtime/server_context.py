@@ -43,13 +43,6 @@ async def dequeue_event(queue: Any, no_wait: bool = False) -> Any:
         raise asyncio.QueueEmpty("Queue is closed.") from error
 
 
-async def end_stream(queue: Any) -> None:
-    """End the stream after the events enqueued so far and drop any later ones, as `final=True` did in any state."""
-    if issubclass(type(queue), EventQueueLegacy):
-        closing = asyncio.ensure_future(queue.close())
-        await asyncio.wait([closing], timeout=0)  # Closing takes effect at once, then waits for the consumer.
-
-
 def stored_tasks(store: InMemoryTaskStore) -> dict[str, Any]:
     """The store's tasks by id: its own dictionary while callers are anonymous, and else a copy of all owners'."""
     by_owner = store._impl.tasks

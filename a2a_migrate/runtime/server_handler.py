@@ -32,6 +32,7 @@ from a2a.types import (
 )
 
 from a2a_migrate.runtime.server_agent import caller_speaks_v1, check_listing, permissive_card
+from a2a_migrate.runtime.server_final import CompatResultAggregator
 
 
 @contextmanager
@@ -61,23 +62,6 @@ class _TolerantTaskManager(TaskManager):
         return await super().save_task_event(event)
 
 
-class _QuietAggregator(ResultAggregator):
-    """A send notifies once when it returns, and then for each later event. 1.x notifies for every event."""
-
-    async def consume_and_break_on_interrupt(
-        self, consumer: Any, blocking: bool = True, event_callback: Any = None
-    ) -> Any:
-        outcome = None
-
-        async def notify_afterwards(event: Any) -> None:
-            if outcome and event_callback:
-                await event_callback(event)
-
-        outcome = await super().consume_and_break_on_interrupt(consumer, blocking, notify_afterwards)
-        await notify_afterwards(outcome[0])
-        return outcome
-
-
 def _sending(method: Any, params: Any) -> Any:
     """The SDK's method, without its check of required fields for a message with no parts or id: 0.3 took those."""
     message = params.message
@@ -104,15 +88,26 @@ class CompatRequestHandler(LegacyRequestHandler):
         check_listing()
         return await super().on_list_tasks(params, context)
 
-    async def on_message_send(self, params: SendMessageRequest, context: ServerCallContext) -> Any:
-        return await _sending(LegacyRequestHandler.on_message_send, params)(self, params, context)
+    async def on_get_task(self, params: Any, context: ServerCallContext | None = None) -> Any:
+        return await super().on_get_task(params, context or ServerCallContext())
 
-    def on_message_send_stream(self, params: SendMessageRequest, context: ServerCallContext) -> Any:
-        return _sending(LegacyRequestHandler.on_message_send_stream, params)(self, params, context)
+    async def on_message_send(self, params: SendMessageRequest, context: ServerCallContext | None = None) -> Any:
+        context = context or ServerCallContext()
+        result = await _sending(LegacyRequestHandler.on_message_send, params)(self, params, context)
+        if isinstance(result, Task) and self._push_sender:
+            await super()._send_push_notification_if_needed(
+                result.id, await self.task_store.get(result.id, context) or result
+            )
+        return result
 
-    async def on_cancel_task(self, params: Any, context: ServerCallContext) -> Any:
+    def on_message_send_stream(self, params: SendMessageRequest, context: ServerCallContext | None = None) -> Any:
+        return _sending(LegacyRequestHandler.on_message_send_stream, params)(
+            self, params, context or ServerCallContext()
+        )
+
+    async def on_cancel_task(self, params: Any, context: ServerCallContext | None = None) -> Any:
         with _v03_errors():
-            return await super().on_cancel_task(params, context)
+            return await super().on_cancel_task(params, context or ServerCallContext())
 
     async def on_subscribe_to_task(self, params: Any, context: ServerCallContext) -> AsyncGenerator[Any, None]:
         with _v03_errors():
@@ -139,7 +134,7 @@ class CompatRequestHandler(LegacyRequestHandler):
         vars(manager).update(vars(strict))
         self._task_managers[task_id] = manager
         self._note_subscriber(task_id, params.configuration.task_push_notification_config.url)
-        return manager, task_id, queue, _QuietAggregator(manager), producer
+        return manager, task_id, queue, CompatResultAggregator(manager), producer
 
     def _note_subscriber(self, task_id: str, url: str) -> None:
         subscribers = getattr(self._push_sender, "v1_subscribers", None)

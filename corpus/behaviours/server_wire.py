@@ -19,6 +19,8 @@ from a2a.types import (
     JSONRPCError,
     Part,
     TaskState,
+    TaskStatus,
+    TaskStatusUpdateEvent,
     TextPart,
 )
 from a2a.utils.errors import ServerError
@@ -53,6 +55,14 @@ class Desk(AgentExecutor):
         elif word == "pause":
             await updater.update_status(TaskState.working, final=True)
             await updater.complete()
+        elif word == "interrupt":
+            await updater.requires_input()
+            status = TaskStatus(state=TaskState.auth_required)
+            for final in (False, True, False):
+                event = TaskStatusUpdateEvent(
+                    task_id=context.task_id, context_id=context.context_id, status=status, final=final
+                )
+                await event_queue.enqueue_event(event)
         elif word == "chunks":
             await updater.add_artifact([Part(root=TextPart(text="a"))], artifact_id="lost", append=True)
             await updater.complete()
@@ -130,7 +140,7 @@ async def main():
     done = await call("message/send", saying("hi") | {"metadata": {"n": 1}}, **{"X-A2A-Extensions": STAMPS})
     for word in ("custom", "quota", "short", "teapot", "chunks", "x" * 3000):
         await call("message/send", saying(word))
-    for word in ("custom", "chunks", "ask"):
+    for word in ("custom", "chunks", "pause", "interrupt", "ask"):
         asked = await call("message/stream", saying(word), **{"A2A-Version": "1.0"})
     await call("message/send", saying("pause"))
     await call("message/send", saying("", parts=[]) | {"metadata": {"n": 2}, "configuration": {"blocking": True}})

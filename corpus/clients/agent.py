@@ -8,7 +8,7 @@ from a2a.server.agent_execution import AgentExecutor
 from a2a.server.apps import A2AStarletteApplication
 from a2a.server.request_handlers import DefaultRequestHandler
 from a2a.server.tasks import InMemoryPushNotificationConfigStore, InMemoryTaskStore, TaskUpdater
-from a2a.types import AgentCapabilities, AgentCard, DataPart, InvalidParamsError, Part, TaskState, TextPart
+from a2a.types import AgentCapabilities, AgentCard, DataPart, InvalidParamsError, JSONRPCError, Part, TaskState, TextPart
 from a2a.utils import new_agent_text_message, new_task
 from a2a.utils.errors import ServerError
 
@@ -24,6 +24,8 @@ class Bindery(AgentExecutor):
             return
         if order == "vellum":
             raise ServerError(error=InvalidParamsError(message="no vellum", data={"try": "linen"}))
+        if order == "gold":
+            raise ServerError(error=JSONRPCError(code=-32050, message="ask the gilder"))
         task = context.current_task or new_task(context.message)
         if not context.current_task:
             await event_queue.enqueue_event(task)
@@ -33,7 +35,7 @@ class Bindery(AgentExecutor):
             return
         folding = updater.new_agent_message([Part(TextPart(text="folding"))])
         await updater.update_status(TaskState.working, folding, metadata={"bench": 2})
-        await asyncio.sleep(0.6 if order == "slowly" else 0)
+        await asyncio.sleep(1.5 if order == "slowly" else 0)
         await updater.add_artifact([Part(TextPart(text=order))], artifact_id="book")
         await updater.add_artifact([Part(DataPart(data={"pages": 96}))], artifact_id="book", append=True)
         await updater.complete()

@@ -55,7 +55,7 @@ def outcome(response):
 
 async def sending(http):
     counter = Counter(http, await A2ACardResolver(http, URL).get_agent_card())
-    for text in ("atlas", "who", "vellum"):
+    for text in ("atlas", "who", "vellum", "gold"):
         print(outcome(await counter.place(SendMessageRequest(id=str(uuid4()), params=MessageSendParams(**order(text))))))
 
     client = A2AClient(httpx_client=http, url=URL)

@@ -12,7 +12,7 @@ names:
 
   - from: [a2a.client, a2a.client.legacy_grpc]
     removed:
-      get a client from `ClientFactory`, with a `grpc_channel_factory` and the binding `GRPC` in its config: [A2AGrpcClient]
+      get a client from `ClientFactory`, with a `grpc_channel_factory` in its config: [A2AGrpcClient]
 
   - from: [a2a.client, a2a.client.client]
     replaced:
@@ -113,10 +113,15 @@ api:
   ClientCallInterceptor:
     members:
       intercept:
-        takes: {method_name: str, request_payload: Json, http_kwargs: Any, agent_card: AgentCard | None, context: ClientCallContext | None}
+        takes:
+          method_name: str
+          request_payload: Json
+          http_kwargs: Any
+          agent_card: AgentCard | None
+          context: ClientCallContext | None
   AuthInterceptor:
     members:
-      intercept: {gone: "await `before(args)`, which puts the headers in `args.context.service_parameters`"}
+      intercept: {}
 
   ClientTransport:
     members:
@@ -130,7 +135,7 @@ api:
       get_card: {gives: AgentCard}
   JsonRpcTransport: {bases: [ClientTransport]}
   RestTransport: {bases: [ClientTransport]}
-  GrpcTransport: {bases: [ClientTransport]}
+  GrpcTransport: {bases: [ClientTransport], members: {create: {gone: get a client from `ClientFactory`}}}
   A2AGrpcClient: {bases: [GrpcTransport]}
 
   A2AClient:
@@ -144,8 +149,12 @@ api:
       resubscribe: {takes: {request: TaskResubscriptionRequest}, gives: "AsyncIterator[SendStreamingMessageResponse]"}
       get_task: {takes: {request: GetTaskRequest}, gives: GetTaskResponse}
       cancel_task: {takes: {request: CancelTaskRequest}, gives: CancelTaskResponse}
-      set_task_callback: {takes: {request: SetTaskPushNotificationConfigRequest}, gives: SetTaskPushNotificationConfigResponse}
-      get_task_callback: {takes: {request: GetTaskPushNotificationConfigRequest}, gives: GetTaskPushNotificationConfigResponse}
+      set_task_callback:
+        takes: {request: SetTaskPushNotificationConfigRequest}
+        gives: SetTaskPushNotificationConfigResponse
+      get_task_callback:
+        takes: {request: GetTaskPushNotificationConfigRequest}
+        gives: GetTaskPushNotificationConfigResponse
       get_card: {gives: AgentCard}
 
   A2AClientError: {members: {error: ProtocolError, status_code: int}}
@@ -166,7 +175,8 @@ api:
   DeleteTaskPushNotificationConfigRequest: {members: {params: DeleteTaskPushNotificationConfigParams}}
   A2ARequest:
     members:
-      root: SendMessageRequest | SendStreamingMessageRequest | GetTaskRequest | CancelTaskRequest | TaskResubscriptionRequest
+      root: SendMessageRequest | SendStreamingMessageRequest | GetTaskRequest | CancelTaskRequest |
+        TaskResubscriptionRequest
       model_validate: {gives: A2ARequest}
       model_validate_json: {gives: A2ARequest}
 

@@ -8,7 +8,7 @@ names:
       - a2a.server.apps.jsonrpc.jsonrpc_app
       - a2a.server.apps.jsonrpc.starlette_app
     replaced:
-      A2AFastAPI: fastapi.FastAPI
+      A2AFastAPI: CompatFastAPI
       A2AFastAPIApplication: CompatFastAPIApp
       A2AStarletteApplication: CompatStarletteApp
       CallContextBuilder: a2a.server.routes.ServerCallContextBuilder
@@ -36,6 +36,11 @@ names:
       - a2a.server.request_handlers.rest_handler
     removed:
       call the request handler itself, or serve it through `a2a.server.routes`: [JSONRPCHandler, RESTHandler]
+
+  - from: [a2a.server.request_handlers, a2a.server.request_handlers.response_helpers]
+    removed:
+      the function of this name gives a 1.0 dictionary now, so build the 0.3 answer yourself:
+        [build_error_response, prepare_response_object]
 
   - from: [a2a.server.request_handlers.response_helpers]
     removed:

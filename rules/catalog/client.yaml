@@ -97,8 +97,7 @@
 
         async def open_client(url):
             return await ClientFactory.connect(url)
-      after: |2
-
+      after: |
         from _a2a_compat import connect_client
 
 
@@ -154,8 +153,7 @@
                 await call
             except A2AClientHTTPError as error:
                 return error.status_code
-      after: |2
-
+      after: |
         from _a2a_compat import caught_if, http_status, is_http_error
 
 
@@ -183,8 +181,7 @@
         class Tenant(ClientCallInterceptor):
             async def intercept(self, method_name, request_payload, http_kwargs, agent_card, context):
                 return request_payload, {**http_kwargs, "headers": {"X-Tenant": "north"}}
-      after: |2
-
+      after: |
         from _a2a_compat import PayloadInterceptor
 
 
@@ -230,22 +227,15 @@
     accept. Move it to 1.0 once the agent has migrated.
   examples:
     - before: |
-        from a2a.client import A2AClient
-
-
-        def connect(http):
-            return A2AClient(http, url="http://localhost:9999/")
-      v1_only: true
-      after: |2
-
         from _a2a_compat import JsonRpcClient
 
 
         def connect(http):
             return JsonRpcClient(http, url="http://localhost:9999/")
+      reported: true
     - before: |
-        from a2a.client import A2AClient
+        from _a2a_compat import JsonRpcClient
 
 
-        def connect(http, card):
-            return A2AClient(http, card)
+        def connect(http):
+            return JsonRpcClient(http, url="http://localhost:9999/", protocol_version="1.0")

@@ -196,8 +196,8 @@
   name: stream-end
   level: fix
   why: >-
-    A stream ended at `final=True`. On 1.x it ends at a terminal or input-required state, which matters where an executor
-    sends more events afterwards.
+    A stream ended at `final=True`. On 1.x it ends at a terminal or input-required state, and drops the events that
+    follow. Where the two may differ, `with_final` keeps the flag for the handler and for 0.3 callers.
   examples:
     - before: |
         from a2a.server.tasks import TaskUpdater
@@ -210,22 +210,13 @@
       after: |
         from a2a.server.tasks import TaskUpdater
 
-        from _a2a_compat import end_stream
+        from _a2a_compat import with_final
 
 
         async def work(updater: TaskUpdater, signed_in):
             if not signed_in:
-                await updater.requires_auth()
-                await end_stream(updater.event_queue)
+                await with_final(updater, True).requires_auth()
             await updater.complete()
-    - before: |
-        from a2a.server.tasks import TaskUpdater
-
-
-        async def work(updater: TaskUpdater):
-            await updater.requires_input(final=False)
-            await updater.complete()
-      reported: true
     - before: |
         from a2a.server.tasks import TaskUpdater
 

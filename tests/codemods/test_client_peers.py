@@ -49,3 +49,11 @@ def test_client_behaves_as_before_with_agents_of_both_versions(name, old_agent, 
     assert manual_findings(apply(tmp_path)) == []
     assert output(run_on_1x, script, old_agent) == before
     assert output(run_on_1x, script, new_agent) == before
+
+
+def test_v1_only_client_speaks_1_0(old_agent, new_agent, tmp_path):
+    script = shutil.copy(CLIENTS / "legacy.py", tmp_path / "legacy.py")
+    apply(tmp_path, v1_only=True)
+    assert "canceled" in output(run_on_1x, script, new_agent)
+    script.with_name("url.txt").write_text(old_agent)
+    assert run_on_1x(script).status != 0

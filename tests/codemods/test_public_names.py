@@ -69,6 +69,8 @@ def test_each_name_imports_after_apply_or_is_reported(old, tmp_path):
 
 def test_each_changed_signature_and_member_is_rewritten_or_reported(old):
     new = inventory(NEW_PYTHON)
+    for module in ("a2a.server.events", "a2a.server.events.event_queue"):  # What an executor is handed
+        new[f"{module}.EventQueue"]["members"] = new[f"{module}.EventQueueLegacy"]["members"]
     sources = {}
     for dotted in old.keys() & new.keys():
         module, _, name = dotted.rpartition(".")

@@ -26,7 +26,7 @@ def body_after(tmp_path, source):
             """
             event = TaskStatusUpdateEvent(
                 taskId="t",  # whose
-                final=True,  # the last one
+                kind="status-update",  # the last one
                 status=status,
             )
             """,
@@ -42,7 +42,7 @@ def body_after(tmp_path, source):
             """
             event = TaskStatusUpdateEvent(
                 status=status,  # as it is
-                final=True
+                kind="status-update"
             )
             """,
             """

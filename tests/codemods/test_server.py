@@ -166,3 +166,15 @@ def test_code_for_1x_is_left_alone(tmp_path):
         """)
     assert rewritten(tmp_path, source) == source
     assert check(tmp_path).findings == []
+
+
+def test_the_notifier_of_0_2_becomes_a_store_and_a_sender(tmp_path):
+    source = """
+        from a2a.server.request_handlers import DefaultRequestHandler
+        from a2a.server.tasks import InMemoryPushNotifier
+
+        handler = DefaultRequestHandler(None, None, push_notifier=InMemoryPushNotifier("http"))
+        print(handler._push_sender._client, handler._push_sender._config_store is handler._push_config_store)
+        """
+    assert reported(tmp_path, source) == []
+    assert run_on_1x(tmp_path / "example.py").out == "http True\n"

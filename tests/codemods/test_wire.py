@@ -124,7 +124,7 @@ def test_a_test_for_none_on_a_new_part_is_mended(tmp_path):
         ('BODY = \'{"jsonrpc": "2.0", "id": 1, "method": "message/send"}\'', "raw-string", "bridge"),
         ('gone = problem["type"] == "https://a2a-protocol.org/errors/task-not-found"', "raw-string", "bridge"),
         (
-            'card = {"name": "a", "skills": [], "capabilities": {}, "supportedInterfaces": [{"url": u, "protocolVersion": "1.0"}]}',
+            'card = {"name": "a", "supportedInterfaces": [{"url": u, "protocolVersion": "1.0"}]}',
             "half-migrated",
             "manual",
         ),
@@ -143,6 +143,7 @@ def test_reported(source, name, level, tmp_path):
         'a2a_job = {"apiVersion": "batch/v1", "kind": "Job", "status": {"state": "completed"}}',
         'if a2a_order["state"] == "completed" or a2a_chunk.get("kind") == "text": ...',
         'post(json={"jsonrpc": "2.0", "id": 1, "method": "tasks/cancel", "params": {"taskId": a2a_id}})',
+        'A2A_UI_METHODS = ["message/send", "message/list"]',
         'http.get(f"{a2a_tracker}/v1/tasks/{number}").json()["state"]',
         '"""Send `message/send` to /.well-known/agent.json."""\nlog.info("reading /.well-known/agent.json now")',
         'name = http.get(f"{base}/.well-known/agent-card.json").json()["name"]',

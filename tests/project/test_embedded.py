@@ -24,7 +24,7 @@ def test_only_the_cells_of_a_notebook_change(tmp_path, layout):
         return [
             "%pip install \\\n  httpx",
             f"{IMPORT}\n",
-            f"files = !ls\nif files:\n    !echo 'é\"' \\\n  more\n    print('é', {state})\nTaskState?",
+            f"files = !ls\nif files:\n    !echo 'é\"' \\\n  more\n    keep('é', {state})\nTaskState?",
             f"%%time\nawait work({state}, 7\n     % 2)",
             "%%bash\necho TaskState.working",
             f"# Saved\n%%writefile agent.py\n{IMPORT}\nstate = {state}",

@@ -62,7 +62,15 @@ def pass_new_arguments(call: ast.Call) -> Fix | None:
     return fix(call, f"`{name}` takes other arguments on 1.x", *edits).ambiguous(not is_old)
 
 
-@rule("signature", ast.Name, ast.Attribute, attributes=lambda: _reordered_functions())
+@cache
+def _reordered_functions() -> set[str]:
+    entries = sdk.api().items()
+    return {
+        name for name, entry in entries if name.islower() and entry.positional and not entry.add and "." not in name
+    }
+
+
+@rule("signature", ast.Name, ast.Attribute, attributes=_reordered_functions)
 def keep_order_for_later_calls(node: ast.expr) -> Fix | None:
     """A function that is handed on will be called with its old parameters."""
     if last_name(node) not in _reordered_functions() or call_of(node) or not receiving_call(node):
@@ -76,14 +84,6 @@ def keep_order_for_later_calls(node: ast.expr) -> Fix | None:
     passed = ", ".join([*leading, *(f"{name}={name}" for name in trailing)])
     edit = put(node, "lambda $taken: $function($passed)", taken=taken, function=node, passed=passed)
     return fix(node, f"`{symbol.name}` takes its arguments in another order on 1.x", edit)
-
-
-@cache
-def _reordered_functions() -> set[str]:
-    entries = sdk.api().items()
-    return {
-        name for name, entry in entries if name.islower() and entry.positional and not entry.add and "." not in name
-    }
 
 
 @rule("signature", ast.Call)

@@ -19,15 +19,17 @@ from a2a_migrate.analysis.syntax import (
     string,
     unpacks,
 )
-from a2a_migrate.analysis.types import MOCK, Instance, literals, sdk_names
+from a2a_migrate.analysis.types import MOCK, Instance, is_vague, literals, sdk_names
 from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Append, Edit, Fix, Remove, code, fix, manual, put
 from a2a_migrate.codemods.era import shows_1x
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.client.doubles import sending_is_faked
+from a2a_migrate.codemods.rules.client.helpers import helper_called
 
 _UNARY_CALLS = ("get_task", "cancel_task", "set_task_callback", "get_task_callback", "get_card")
-ERROR_DETAILS = (
+_LEFT_OPEN = "on 1.x a client that closes leaves open the httpx client that it was given"
+_ERROR_DETAILS = (
     "When an agent still on 0.3 answers with an error, a 1.x client drops its `data`, and its code if that is the "
     "agent's own."
 )
@@ -52,7 +54,7 @@ def _context_edits(call: ast.Call) -> Iterator[Edit]:
         yield put(extensions, "context=call_context(extensions=$uris)", uris=extensions.value)
     elif (
         context
-        and last_name(context.value) != "call_context"
+        and not helper_called(context.value)
         and not is_constant(context.value, None)
         and module_of(call).project.memo(_mentions_http_kwargs)
     ):
@@ -80,6 +82,12 @@ def _may_be_client(call: ast.Call, receiver: ast.expr, message: ast.expr | None)
     return message is not None and (is_near or "Message" in sdk_names(type_of(message)))
 
 
+def _is_told(method: ast.Attribute, request: ast.expr | None) -> bool:
+    """Whether an untraced object is given the request that this method of a factory's client takes."""
+    wanted = sdk.api()[f"Client.{method.attr}"].takes.get("request")
+    return request is not None and is_vague(type_of(method.value)) and wanted in sdk_names(type_of(request))
+
+
 @rule("client-call", ast.Call)
 def send(call: ast.Call) -> Fix | None:
     if not isinstance(method := call.func, ast.Attribute) or method.attr != "send_message":
@@ -88,7 +96,7 @@ def send(call: ast.Call) -> Fix | None:
     is_traced = "Client" in sdk_names(type_of(method.value)) or callee(call) == "Client.send_message"
     if message and sdk_names(type_of(message)) & {"MessageSendParams", "SendMessageRequest"}:
         return None
-    if last_name(parent(call)) == "with_running_task" or not (is_traced or _may_be_client(call, method.value, message)):
+    if helper_called(parent(call)) or not (is_traced or _may_be_client(call, method.value, message)):
         return None
     is_alone = len(sdk_names(type_of(method.value))) == 1 and not any(
         isinstance(atom, Instance) for atom in type_of(method.value)
@@ -100,7 +108,7 @@ def send(call: ast.Call) -> Fix | None:
     found = fix(call, "on 1.x `send_message` takes a whole request, and yields each update without its task", *edits)
     takes_message = is_traced and message is not None and type_of(message) == sdk.described("Message")
     is_old = (takes_message and not shows_1x(module_of(call))) or keyword(call, "request_metadata")
-    return replace(found, notice=ERROR_DETAILS).ambiguous(not is_old)
+    return replace(found, notice=_ERROR_DETAILS).ambiguous(not is_old)
 
 
 def _request_edits(call: ast.Call, message: ast.expr) -> Iterator[Edit]:
@@ -116,9 +124,7 @@ def _request_edits(call: ast.Call, message: ast.expr) -> Iterator[Edit]:
 def resubscribe(call: ast.Call) -> Fix | None:
     if not isinstance(method := call.func, ast.Attribute) or method.attr != "resubscribe":
         return None
-    request, known = argument(call, 0, "request"), sdk_names(type_of(method.value))
-    is_told = not known and request is not None and "TaskIdParams" in sdk_names(type_of(request))
-    if not is_told and callee(call) != "Client.resubscribe":
+    if callee(call) != "Client.resubscribe" and not _is_told(method, argument(call, 0, "request")):
         return None
     edit = put(call, "stream_updates($all)", all=[method.value, *call.args, *call.keywords])
     return fix(call, "on 1.x this is `subscribe`, which yields the task first and then each update without it", edit)
@@ -144,19 +150,23 @@ def call_once(call: ast.Call) -> Iterator[Fix]:
     if not isinstance(method := call.func, ast.Attribute) or method.attr not in _UNARY_CALLS:
         return
     context = keyword(call, "context")
-    is_traced = callee(call) == f"Client.{method.attr}"
+    request = argument(call, 0, "request")
+    is_traced = callee(call) == f"Client.{method.attr}" or _is_told(method, request)
     has_context = context is not None and "ClientCallContext" in sdk_names(type_of(context.value))
     if not is_traced and (not has_context or sdk_names(type_of(method.value))):
         return
     if is_traced and method.attr == "get_task_callback":
         yield _get_push_config(call, method.value)
         return
+    if is_traced and method.attr == "set_task_callback" and not callee(call):
+        edit = put(method, "$client.create_task_push_notification_config", client=method.value)
+        yield fix(method, "this is `create_task_push_notification_config` on 1.x", edit)
     if edits := list(_context_edits(call)):
         message = "on 1.x headers, timeouts and extensions are fields of the call's context"
         yield fix(call, message, *edits).under("call-context").ambiguous(not keyword(call, "extensions"))
     if is_traced and method.attr == "get_card":
-        edit = Append(call, code("request=GetExtendedAgentCardRequest()"))
-        yield fix(call, "`get_extended_agent_card` takes a request on 1.x", edit)
+        adding = Append(call, code("request=" * bool(call.keywords) + "GetExtendedAgentCardRequest()"))
+        yield fix(call, "`get_extended_agent_card` takes a request on 1.x", adding)
 
 
 def _get_push_config(call: ast.Call, client: ast.expr) -> Fix:
@@ -171,7 +181,15 @@ def close(call: ast.Call) -> Fix | None:
     if not isinstance(call.func, ast.Attribute) or callee(call) != "Client.close":
         return None
     edit = put(call, "close_with_http($client)", client=call.func.value)
-    return fix(call, "on 1.x `close` leaves open the httpx client that it was given", edit).ambiguous()
+    return fix(call, _LEFT_OPEN, edit).ambiguous()
+
+
+@rule("client-call", ast.AsyncWith)
+def close_on_exit(statement: ast.AsyncWith) -> Iterator[Fix]:
+    for client in (item.context_expr for item in statement.items):
+        is_own_manager = isinstance(client, ast.Call) and not callee(client)
+        if sdk_names(type_of(client)) == {"Client"} and not is_own_manager:
+            yield fix(client, _LEFT_OPEN, put(client, "closing_http($client)", client=client)).ambiguous()
 
 
 @rule("call-context", ast.Dict, ast.keyword)
@@ -180,9 +198,8 @@ def other_http_options(node: ast.Dict | ast.keyword) -> Iterator[Fix]:
         options = [value for key, value in zip(node.keys, node.values, strict=True) if string(key) == "http_kwargs"]
         options *= last_name(parent(parent(node))) == "ClientCallContext"
     else:
-        call = parent(node)
-        is_option = node.arg == "http_kwargs" and isinstance(call, ast.Call)
-        options = [node.value] if is_option and (callee(call) or "").startswith("A2AClient.") else []
+        call = receiving_call(node.value) if node.arg == "http_kwargs" else None
+        options = [node.value] if call and (callee(call) or "").startswith("A2AClient.") else []
     for value in options:
         keys = {string(key) for written in literals(type_of(value)) for key in getattr(written, "keys", ())}
         if lost := sorted(filter(None, keys - {"headers", "timeout"})):

@@ -40,6 +40,14 @@ def _fakes_envelopes(project: Project) -> bool:
     return any(any(word in module.text for word in _DOUBLES) and is_faked(module) for module in _tests(project))
 
 
+def _fakes_connecting(project: Project) -> bool:
+    return any("ClientFactory" in module.text and "patch" in module.text for module in _tests(project))
+
+
+def connecting_is_faked(node: ast.AST) -> bool:
+    return module_of(node).project.memo(_fakes_connecting)
+
+
 def sending_is_faked(node: ast.AST) -> bool:
     return module_of(node).project.memo(_fakes_sending)
 

@@ -1,7 +1,7 @@
 """The JSON-RPC envelopes of requests and responses."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.calls import receiving_parameters
@@ -29,7 +29,7 @@ from a2a_migrate.codemods.coercion import coerced, may_be_dictionary
 from a2a_migrate.codemods.edits import Append, Fix, Value, bridge, code, fix, literal, put
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.client.doubles import envelopes_are_faked
-from a2a_migrate.codemods.rules.client.helpers import is_helper_use
+from a2a_migrate.codemods.rules.client.helpers import helper_called
 
 METHODS = {
     "SendMessageRequest": "message/send",
@@ -158,19 +158,23 @@ def _needs_envelope(request: ast.Call) -> bool:
 
 
 def _shows_id(response: ast.expr, depth: int = 0) -> bool:
+    """Whether the id of a response, or of those in a stream, is read or may be: it goes where it is not followed."""
     for place in places(response):
         match above := parent(place):
-            case ast.Attribute(attr="root") if depth < 3 and _shows_id(above, depth + 1):
+            case ast.Attribute(attr="root"):
+                inner: Iterable[ast.expr] = [above]
+            case ast.AsyncFor(target=target) | ast.comprehension(target=target):
+                inner = reads_of(target)
+            case ast.Attribute(attr="result" | "error") | ast.Await() | ast.Expr() | ast.Return() | ast.If():
+                inner = []
+            case ast.Assign(targets=[ast.Name()]) | ast.AnnAssign(target=ast.Name()):
+                inner = []
+            case _ if builtin_call(above, "isinstance", "hasattr") or any(receiving_parameters(place, type_of)):
+                inner = []
+            case _:
                 return True
-            case ast.Attribute(attr=name) if name == "id" or name in sdk.PYDANTIC_DUMPS:
-                return True
-            case ast.AsyncFor(target=target) | ast.comprehension(target=target) if depth < 3:
-                if any(_shows_id(read, depth + 1) for read in reads_of(target)):
-                    return True
-            case ast.Yield() | ast.List() | ast.ListComp() | ast.Tuple() | ast.Dict():
-                return True
-            case ast.Call() if last_name(above) in ("append", "gather", "wait_for", "create_task", "anext", "run"):
-                return True
+        if any(depth > 3 or _shows_id(one, depth + 1) for one in inner):
+            return True
     return False
 
 
@@ -212,8 +216,8 @@ def unwrap_response(node: ast.Attribute) -> Fix | None:
 @rule("client-speaks-03", ast.Call)
 def hand_made_call(call: ast.Call) -> Fix | None:
     """Envelopes that never pass through a client are JSON that the program sends or receives by itself."""
-    name = last_name(call)
-    if name not in ("parse_rpc_response", "RpcRequest") or not is_helper_use(call.func):
+    name = helper_called(call)
+    if name not in ("parse_rpc_response", "RpcRequest"):
         return None
     if name == "RpcRequest" and not any(_is_posted(place) for place in places(call)):
         return None

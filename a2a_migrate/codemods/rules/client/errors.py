@@ -19,9 +19,11 @@ from a2a_migrate.analysis.syntax import (
     probed_attribute,
 )
 from a2a_migrate.analysis.types import sdk_names
+from a2a_migrate.analysis.variables import reaching
 from a2a_migrate.codemods.access import callee, sdk_name
-from a2a_migrate.codemods.edits import Fix, Ref, Value, code, either, fix, manual, put
+from a2a_migrate.codemods.edits import Edit, Fix, InsertBefore, Ref, Value, code, either, fix, manual, put
 from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.rules.client.helpers import helper_called
 
 _TESTS = {
     "A2AClientHTTPError": "is_http_error",
@@ -103,23 +105,43 @@ def read_detail(node: ast.expr) -> Fix | None:
     error, name = probe
     kinds = sdk_names(type_of(error)) & {*_TESTS, "A2AClientError"}
     owner = "A2AClientJSONRPCError" if name == "error" else "A2AClientHTTPError"
-    if not isinstance(getattr(node, "ctx", None), ast.Load | None) or not kinds & {owner, "A2AClientError"}:
+    message = f"the client errors of 1.x have no `{name}`"
+    if not isinstance(getattr(node, "ctx", None), ast.Load | None):
         return None
-    value = error if name == "error" else code("http_status($error)", error=error)
+    if not kinds & {owner, "A2AClientError"}:
+        edit = put(error, "with_details($error)", error=error)
+        return fix(node, message, edit).ambiguous() if _may_be_any_error(error) else None
+    value = code("agent_error($error)" if name == "error" else "http_status($error)", error=error)
     test = code("$test($error)", test=Ref(_TESTS[owner]), error=error)
     if builtin_call(node, "hasattr"):
         value = test
     elif isinstance(node, ast.Call) and node.args[2:] and type_of(error) != sdk.described(owner):
         value = code("$value if $test else $default", value=value, test=test, default=node.args[2])
-    return fix(node, f"the client errors of 1.x have no `{name}`", put(node, value)).ambiguous(owner not in kinds)
+    return fix(node, message, put(node, value)).ambiguous(owner not in kinds)
+
+
+def _may_be_any_error(error: ast.expr) -> bool:
+    """Whether this is declared or caught as an `Exception`, in a file that uses clients."""
+    if not isinstance(error, ast.Name) or sdk_names(type_of(error)) or "a2a.client" not in module_of(error).text:
+        return False
+    classes = (getattr(binder, "type", None) or getattr(binder, "annotation", None) for binder in reaching(error))
+    return any(last_name(cls) in ("Exception", "BaseException") for cls in classes)
 
 
 @rule("client-error", ast.ExceptHandler)
 def catch_grpc_error(handler: ast.ExceptHandler) -> Fix | None:
     if not handler.type or not {"AioRpcError", "RpcError"} & set(map(last_name, alternatives(handler.type))):
         return None
-    body = (node for statement in getattr(parent(handler), "body", ()) for node in ast.walk(statement))
-    if not any(isinstance(node, ast.Call) and (callee(node) or "").startswith("Client.") for node in body):
+    if any(map(helper_called, alternatives(handler.type))):
         return None
-    message = "a 1.x client raises `TaskNotFoundError` and the like for gRPC too: catch `A2AError`, and see `__cause__`"
-    return manual(handler, message).ambiguous()
+    body = (node for statement in getattr(parent(handler), "body", ()) for node in ast.walk(statement))
+    if not any(
+        isinstance(node, ast.Call) and (callee(node) or "").startswith(("Client.", "ClientTransport.")) for node in body
+    ):
+        return None
+    message = "a 1.x client raises errors of the SDK for gRPC too, with the `AioRpcError` as their cause"
+    classes: list[Value] = [*alternatives(handler.type), code("caught_if(is_grpc_error)")]
+    edits: list[Edit] = [put(handler.type, "($classes)", classes=classes)]
+    if handler.name:
+        edits.append(InsertBefore(handler.body[0], code("$name = grpc_cause($name)", name=handler.name)))
+    return fix(handler, message, *edits).ambiguous()

@@ -11,6 +11,7 @@ from a2a_migrate.analysis.relevance import imported_module
 from a2a_migrate.analysis.syntax import (
     alternatives,
     argument,
+    in_annotation,
     is_constant,
     keyword,
     last_name,
@@ -24,9 +25,14 @@ from a2a_migrate.analysis.variables import resolve
 from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Append, Edit, Fix, Piece, Remove, bridge, code, fix, manual, put
 from a2a_migrate.codemods.registry import rule
-from a2a_migrate.codemods.rules.client.helpers import is_helper_use
+from a2a_migrate.codemods.rules.client.doubles import connecting_is_faked
+from a2a_migrate.codemods.rules.client.helpers import helper_called
 
-_BINDINGS = {"JsonRpcTransport": None, "RestTransport": "HTTP+JSON"}
+_CONNECTIONS = {
+    "JsonRpcTransport": "AgentConnection",
+    "RestTransport": "AgentConnection",
+    "GrpcTransport": "GrpcConnection",
+}
 
 
 def _is_empty(value: ast.expr) -> bool:
@@ -51,19 +57,23 @@ def connect(node: ast.Attribute) -> Fix | None:
         return None
     if not isinstance(node.ctx, ast.Load):
         return manual(node, "1.x has no `ClientFactory.connect`: replace `connect_client` in the module that calls it")
-    return fix(node, "1.x has no `ClientFactory.connect`", put(node, "connect_client"))
+    edit = put(node, "connect_client")
+    if connecting_is_faked(node):
+        edit = put(node, 'getattr($factory, "connect", connect_client)', factory=node.value)
+    return fix(node, "1.x has no `ClientFactory.connect`", edit)
 
 
 def _is_built_here(card: ast.expr, depth: int = 0) -> bool:
     """Whether the card comes from a constructor, whose own rewrite gives it a version that 1.x accepts."""
     if isinstance(card, ast.Call):
-        return sdk_name(card.func) in ("AgentCard", "minimal_agent_card") or last_name(card) == "reachable"
+        cls = card.func.value if isinstance(card.func, ast.Attribute) and not sdk_name(card.func) else card.func
+        return sdk_name(cls) in ("AgentCard", "minimal_agent_card") or helper_called(card) == "reachable"
     if not isinstance(card, ast.Name) or depth > 3:
         return False
     binders = module_of(card).bindings(card.id, card)
     if len(binders) == 1 and isinstance(alias := binders[0], ast.alias):
-        project = module_of(card).project
-        home = project.modules.get(resolve(module_of(card), imported_module(alias)))  # type: ignore[arg-type]
+        path = resolve(module_of(card), imported_module(alias))
+        home = module_of(card).project.modules.get(path) if path else None
         binders = home.variables(alias.name).get(home.tree, []) if home else []
     values = [getattr(parent(binder), "value", None) for binder in binders]
     return bool(values) and all(value and _is_built_here(value, depth + 1) for value in values)
@@ -106,14 +116,14 @@ def _interceptor_edits(call: ast.Call, given: dict[str, ast.expr]) -> Iterator[E
 def add_consumer(call: ast.Call) -> Fix | None:
     if not isinstance(call.func, ast.Attribute) or callee(call) != "Client.add_event_consumer":
         return None
-    consumer = argument(call, 0, "consumer") or []
+    consumer = [*call.args, *(named.value for named in call.keywords)]
     edit = put(call, "$client.add_interceptor(EventConsumers([$consumer]))", client=call.func.value, consumer=consumer)
     return fix(call, "1.x has no consumers; an interceptor calls them", edit)
 
 
 @rule("client-factory", ast.Call)
 def minimal_card(call: ast.Call) -> Fix | None:
-    if callee(call) != "minimal_agent_card" or last_name(parent(call)) == "speaking":
+    if callee(call) != "minimal_agent_card" or helper_called(parent(call)):
         return None
     edits: list[Edit] = []
     if not (transports := argument(call, 1, "transports")):
@@ -131,7 +141,7 @@ def resolve_card(call: ast.Call) -> Fix | None:
         return None
     tries = [above for child, above in lineage(card) if isinstance(above, ast.Try) and child in above.body]
     caught = {sdk_name(cls) for block in tries for one in block.handlers if one.type for cls in alternatives(one.type)}
-    if last_name(parent(card)) == "checked_card" or not caught & {"A2AClientJSONError", "A2AClientError"}:
+    if helper_called(parent(card)) or not caught & {"A2AClientJSONError", "A2AClientError"}:
         return None
     return fix(call, "1.x reads any JSON object as a card", put(card, "checked_card($card)", card=card)).ambiguous()
 
@@ -139,24 +149,46 @@ def resolve_card(call: ast.Call) -> Fix | None:
 @rule("client-factory", ast.Call)
 def use_transport(call: ast.Call) -> Fix | None:
     name = sdk_name(call.func)
-    if name == "GrpcTransport" or callee(call) == "BaseClient":
-        message = f"`{name or 'BaseClient'}` takes and gives other things on 1.x: get a client from `ClientFactory`"
-        return manual(call, message).ambiguous()
     if callee(call) == "ClientFactory.register":
         message = "on 1.x a producer takes `(card, url, config)`, and its transport has the methods of 1.x"
         return manual(call, message).ambiguous()
-    if name not in _BINDINGS:
+    if name not in _CONNECTIONS:
         return None
-    edits: list[Edit] = [put(call.func, "AgentConnection")]
-    if binding := _BINDINGS[name]:
-        edits.append(Append(call, code(f'binding="{binding}"')))
-    return fix(call, f"on 1.x `{name}` needs a card, sends no version and runs no interceptors", *edits).ambiguous()
+    edits: list[Edit] = [put(call.func, _CONNECTIONS[name])]
+    if name == "RestTransport":
+        edits.append(Append(call, code('binding="HTTP+JSON"')))
+    return fix(call, f"on 1.x `{name}` speaks only 1.0, and takes and gives other things", *edits).ambiguous()
+
+
+@rule("client-factory", ast.Module)
+def annotate_transport(tree: ast.Module) -> Iterator[Fix]:
+    for name, new in _CONNECTIONS.items():
+        for node in module_of(tree).names.get(name, ()):
+            if in_annotation(node) and sdk_name(node) == name:
+                yield fix(node, f"`{new}` takes the place of `{name}`", put(node, new)).ambiguous()
+
+
+@rule("client-factory", ast.Call)
+def use_grpc_stub(call: ast.Call) -> Fix | None:
+    """`A2AGrpcClient` took a stub of the 0.3 service, which is made from the channel that 1.x needs."""
+    if sdk_name(call.func) != "A2AGrpcClient" or not (stub := argument(call, 0, "grpc_stub")):
+        return None
+    made: ast.AST | None = stub
+    if isinstance(stub, ast.Name) and len(module_of(stub).reads(stub.id, stub)) == 1:
+        binders = module_of(stub).bindings(stub.id, stub)
+        made = getattr(parent(binders[0]), "value", None) if len(binders) == 1 else None
+    if not isinstance(made, ast.Call) or last_name(made) != "A2AServiceStub" or len(made.args) != 1:
+        return None
+    edits = [put(call.func, "GrpcConnection"), put(made, made.args[0])]
+    if named := keyword(call, "grpc_stub"):
+        edits.append(put(named, "channel=$stub", stub=stub))
+    return fix(call, "1.x has no `A2AGrpcClient`, and makes its own stub from the channel", *edits)
 
 
 @rule("client-speaks-03", ast.Call)
 def speak_1_0(call: ast.Call) -> Fix | None:
-    name = last_name(call)
-    if name not in ("reachable", "speaking", "JsonRpcClient", "AgentConnection") or not is_helper_use(call.func):
+    name = helper_called(call)
+    if name not in ("reachable", "speaking", "JsonRpcClient", *_CONNECTIONS.values()) or unpacks(call):
         return None
     if name == "reachable":
         return bridge(call, "this lets the client call agents whose cards say 0.2", put(call, call.args[0]))

@@ -7,7 +7,13 @@ from a2a_migrate.analysis.relevance import imported_module
 from a2a_migrate.codemods.symbols import COMPAT_MODULE
 
 
-def is_helper_use(node: ast.expr) -> bool:
-    """Whether this is a name from `_a2a_compat.py`."""
-    binders = module_of(node).bindings(node.id, node) if isinstance(node, ast.Name) else ()
-    return any(isinstance(binder, ast.alias) and imported_module(binder).endswith(COMPAT_MODULE) for binder in binders)
+def helper_called(node: ast.AST) -> str | None:
+    """The function or class of `_a2a_compat.py` that this node calls."""
+    if (
+        not isinstance(node, ast.Call)
+        or not isinstance(node.func, ast.Name)
+        or COMPAT_MODULE not in module_of(node).text
+    ):
+        return None
+    aliases = (binder for binder in module_of(node).bindings(node.func.id, node) if isinstance(binder, ast.alias))
+    return next((alias.name for alias in aliases if imported_module(alias).endswith(COMPAT_MODULE)), None)

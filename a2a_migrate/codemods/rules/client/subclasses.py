@@ -6,7 +6,8 @@ from a2a_migrate.analysis.classes import hierarchy, sdk_bases
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.syntax import Def, parameters
-from a2a_migrate.codemods.access import sdk_name
+from a2a_migrate.analysis.types import sdk_names
+from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Append, Fix, code, fix, manual, put
 from a2a_migrate.codemods.registry import rule
 
@@ -37,6 +38,14 @@ def intercept(definition: ast.ClassDef) -> Fix | None:
     return fix(definition, message, Append(definition, hooks)).ambiguous()
 
 
+@rule("interceptor", ast.Call)
+def call_interceptor(call: ast.Call) -> Fix | None:
+    if not isinstance(call.func, ast.Attribute) or not (callee(call) or "").endswith("Interceptor.intercept"):
+        return None
+    edit = put(call, "intercept_with($all)", all=[call.func.value, *call.args, *call.keywords])
+    return fix(call, "the SDK's interceptors have no `intercept` on 1.x", edit)
+
+
 @rule("client-subclass", ast.ClassDef)
 def override_client(definition: ast.ClassDef) -> Fix | None:
     own = [node.name for node in definition.body if isinstance(node, Def)]
@@ -44,4 +53,16 @@ def override_client(definition: ast.ClassDef) -> Fix | None:
         if changed := [name for name in _CHANGED_METHODS.get(base, ()) if name in own]:
             message = f"1.x calls `{'`, `'.join(changed)}` of a `{base}` in another way or not at all: port them"
             return manual(definition, message).ambiguous(set(changed) <= {"send_message", "create"})
+    return None
+
+
+@rule("client-subclass", ast.Call)
+def use_own_transport(call: ast.Call) -> Fix | None:
+    """Transports that the project constructs keep their methods; any other is the SDK's."""
+    if isinstance(call.func, ast.Attribute) and sdk_names(type_of(call.func.value)) == {"ClientTransport"}:
+        message = "a transport takes and gives other things on 1.x, and some methods have new names: port this call"
+        return manual(call, message).ambiguous() if callee(call) else None
+    if callee(call) in ("Client", "BaseClient") and (call.args or call.keywords):
+        message = "a client takes `interceptors` on 1.x, and no consumers: get one from `ClientFactory`"
+        return manual(call, message).ambiguous()
     return None

@@ -13,6 +13,8 @@ from a2a_migrate.codemods.registry import rule
 SUCCESSORS = {
     "BasePushNotificationSender": ("CompatPushSender", "posts single events in 1.0 JSON, even to 0.3 subscribers"),
     "DefaultRequestHandler": ("CompatRequestHandler", "is a stricter engine that needs a card and lists all tasks"),
+    "EventConsumer": ("CompatEventConsumer", "ends a stream by its state, not by `final`"),
+    "ResultAggregator": ("CompatResultAggregator", "ends a stream by its state, and calls back for every event"),
     "GrpcHandler": ("GrpcAgent", "takes no card and lists all tasks"),
 }
 

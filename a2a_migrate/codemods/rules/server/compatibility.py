@@ -33,6 +33,7 @@ APPLICATIONS = {
 }
 SERVERS = (*APPLICATIONS, *APPLICATIONS.values(), "GrpcAgent")
 _V1_ONLY = APPLICATIONS | {
+    "CompatFastAPI": "fastapi.FastAPI",
     "CompatPushSender": "a2a.server.tasks.BasePushNotificationSender",
     "add_grpc_services": "a2a.types.a2a_pb2_grpc.add_A2AServiceServicer_to_server",
 }

@@ -77,8 +77,10 @@ def _obstacles(execute: Def) -> Iterator[tuple[ast.AST, str]]:
     for node in ast.walk(execute):
         if isinstance(node, ast.Attribute) and node.attr == "history" and "Task" in sdk_classes(node.value):
             yield node, "read `context.message`, which the task's history now lacks"
-        if isinstance(node, ast.Call) and last_name(node) == "end_stream":
-            yield node, "return instead of calling `end_stream`"
+    for one in sent:
+        marks = [node for node in ast.walk(one.call) if isinstance(node, ast.Call) and last_name(node) == "with_final"]
+        if marks and (function_of(one.call) is not execute or any(later_emissions(one.call))):
+            yield one.call, "let the state alone say where the stream ends, without `with_final`"
 
 
 def _executors(call: ast.Call) -> list[ast.ClassDef]:

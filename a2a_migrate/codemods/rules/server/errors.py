@@ -6,8 +6,16 @@ from collections.abc import Iterator
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import error_classes
-from a2a_migrate.analysis.syntax import alternatives, argument, call_of, is_constant, probed_attribute, unpacks
-from a2a_migrate.analysis.types import NONE, is_mixed
+from a2a_migrate.analysis.syntax import (
+    alternatives,
+    argument,
+    call_of,
+    is_constant,
+    is_repeatable,
+    probed_attribute,
+    unpacks,
+)
+from a2a_migrate.analysis.types import NONE, is_mixed, is_text, sdk_names
 from a2a_migrate.codemods.access import callee, sdk_classes, sdk_name
 from a2a_migrate.codemods.edits import Append, Fix, Remove, code, fix, literal, manual, put
 from a2a_migrate.codemods.registry import rule
@@ -30,6 +38,8 @@ def unwrap_error(call: ast.Call) -> Fix | None:
         return fix(call, message, put(call.func, "WrappedError"))
     if error is None or is_constant(error, None):
         return fix(call, message, put(call, "InternalError()"))
+    if is_text(type_of(error)):
+        return fix(call, message, put(call, "InternalError(message=$text)", text=error))
     is_optional = bool(type_of(error) & NONE)
     return fix(call, message, put(call, "$error or InternalError()", error=error) if is_optional else put(call, error))
 
@@ -47,9 +57,13 @@ def read_wrapped_error(node: ast.Attribute) -> Fix | None:
     if not wrappers or not isinstance(node.ctx, ast.Load):
         return None
     message = f"the exception is the error on 1.x, and has no `{node.attr}`"
-    if not is_mixed(type_of(node.value)):
+    if not is_mixed(held := type_of(node.value)):
         return fix(node, message, put(node, node.value))
-    return None  # The project's own subclasses keep `error`.
+    if not sdk_names(held):
+        return None  # The project's own subclasses keep `error`.
+    if not is_repeatable(node.value):
+        return manual(node, f"{message}: read it only from your own exceptions")
+    return fix(node, message, put(node, f'getattr($error, "{node.attr}", $error)', error=node.value))
 
 
 @rule("server-error", ast.Call)

@@ -14,7 +14,6 @@ from a2a_migrate.codemods.access import callee, sdk_classes
 
 Kind = Literal["task", "message", "status", "artifact", "unknown"]
 
-TERMINAL = ("completed", "failed", "canceled", "rejected")
 _KINDS: dict[str, Kind] = {
     "Task": "task",
     "Message": "message",
@@ -38,7 +37,6 @@ class Emission:
     call: ast.Call
     kind: Kind
     state: str | None = None  # Of a status, where it is written out
-    final: ast.expr | None = None
     append: ast.expr | None = None
 
 
@@ -53,22 +51,33 @@ def _given(call: ast.AST | None, name: str) -> ast.expr | None:
     return named.value if isinstance(call, ast.Call) and (named := keyword(call, name)) else None
 
 
+def event_state(event: ast.expr) -> str | None:
+    return _state(_given(_given(event, "status"), "state"))
+
+
+def _without_final(value: ast.expr) -> ast.expr:
+    """What `with_final` was given, in code that is already migrated."""
+    return value.args[0] if isinstance(value, ast.Call) and last_name(value) == "with_final" and value.args else value
+
+
 def emission(call: ast.Call) -> Emission | None:
-    name = callee(call) or ""
+    if not isinstance(call.func, ast.Attribute):
+        return None
+    is_marked = _without_final(call.func.value) is not call.func.value
+    name = f"TaskUpdater.{call.func.attr}" if is_marked else callee(call) or ""
     owner, _, method = name.partition(".")
-    if owner not in ("EventQueue", "TaskUpdater"):
+    if owner not in ("EventQueue", "TaskUpdater") or name not in sdk.api():
         return None
     given = named_arguments(call, sdk.api()[name])
-    if method == "enqueue_event" and (event := given.get("event")):
+    if method == "enqueue_event" and "event" in given:
+        event = _without_final(given["event"])
         kinds = [_KINDS[held] for held in sdk_names(type_of(event)) if held in _KINDS]
-        state = _state(_given(_given(event, "status"), "state"))
         kind = kinds[0] if len(kinds) == 1 else "unknown"
-        return Emission(call, kind, state, _given(event, "final"), _given(event, "append"))
+        return Emission(call, kind, event_state(event), _given(event, "append"))
     if method == "add_artifact":
         return Emission(call, "artifact", append=given.get("append"))
     if method == "update_status" or method in _SHORTHANDS:
-        state = _SHORTHANDS.get(method) or _state(given.get("state"))
-        return Emission(call, "status", state, ast.Constant(True) if state in TERMINAL else given.get("final"))
+        return Emission(call, "status", _SHORTHANDS.get(method) or _state(given.get("state")))
     return None
 
 
@@ -78,6 +87,8 @@ def emissions(code: ast.AST, seen: set[ast.AST] | None = None) -> Iterator[Emiss
     for call in (node for node in ast.walk(code) if isinstance(node, ast.Call)):
         if found := emission(call):
             yield found
+            continue
+        if last_name(call) == "with_final":
             continue
         functions = list(own_callees(call, type_of))
         for function in functions:

@@ -25,6 +25,8 @@ from a2a_migrate.analysis.syntax import (
 from a2a_migrate.codemods.edits import Append, Edit, Fix, code, fix, literal, manual, put
 from a2a_migrate.codemods.registry import rule
 
+_JSONRPC_APPLICATIONS = ("A2AFastAPIApplication", "A2AStarletteApplication")
+_REST_APPLICATIONS = ("A2ARESTFastAPIApplication", "RESTAdapter")
 _REST_PREFIXES = ("/v1/message", "/v1/tasks", "/v1/card")
 
 
@@ -38,8 +40,10 @@ def _dependencies(project: Project) -> set[str | None]:
     return {last_name(call.args[0]) for call in calls if call.args}
 
 
-def _serves_rest(project: Project) -> bool:
-    return bool(project.calls_named("A2ARESTFastAPIApplication") or project.calls_named("RESTAdapter"))
+def _applications(project: Project) -> set[str]:
+    """The application classes of 0.3 that the project mentions."""
+    words = (index for module in project.modules.values() for index in (module.binders, module.attributes))
+    return {name for index in words for name in (*_JSONRPC_APPLICATIONS, *_REST_APPLICATIONS) if name in index}
 
 
 def _is_middleware(function: Def) -> bool:
@@ -71,7 +75,9 @@ def _widened(old: ast.Constant, new: str) -> Edit | None:
 @rule("request-guard", ast.Module)
 def guard_both_versions(tree: ast.Module) -> Iterator[Fix]:
     module = module_of(tree)
-    for function in () if is_test_file(module.path) else filter(_is_middleware, module.functions):
+    if is_test_file(module.path) or not module.project.memo(_applications):
+        return
+    for function in filter(_is_middleware, module.functions):
         strings = list(dict.fromkeys(_strings_read_by(function, module)))
         texts = {string(node) for node in strings}
         old = [node for node in strings if _new_methods().get(str(node.value)) not in (None, *texts)]
@@ -94,6 +100,6 @@ def _by_prefix(node: ast.Constant, function: Def) -> Fix | None:
     if is_prefix and text.endswith("/") and any(method.startswith(text) for method in _new_methods()):
         return manual(node, "1.0 methods have no such prefix, so this test would miss them: list their names too")
     is_rest = text.startswith(_REST_PREFIXES) or (is_prefix and text.rstrip("/") == "/v1")
-    if is_rest and module_of(node).project.memo(_serves_rest):
+    if is_rest and module_of(node).project.memo(_applications).intersection(_REST_APPLICATIONS):
         return manual(node, "1.0 serves the same calls without `/v1`, so this test would miss them: test for both")
     return None

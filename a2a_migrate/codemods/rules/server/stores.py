@@ -1,38 +1,56 @@
 """The SDK's own stores, which copy, partition and read other columns on 1.x."""
 
 import ast
+from pathlib import Path
 
 from a2a_migrate.analysis.classes import member_binders
-from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.module import Module, module_of
 from a2a_migrate.analysis.project import Project
-from a2a_migrate.analysis.relevance import is_test_file
-from a2a_migrate.analysis.syntax import keyword
-from a2a_migrate.codemods.access import callee, sdk_classes
-from a2a_migrate.codemods.edits import Append, Fix, code, fix, manual, put
+from a2a_migrate.analysis.relevance import imported_module, is_test_file
+from a2a_migrate.analysis.syntax import argument, call_of, keyword, receiving_call, statement_of
+from a2a_migrate.analysis.variables import resolve
+from a2a_migrate.codemods.access import callee, sdk_classes, sdk_name
+from a2a_migrate.codemods.edits import Append, Fix, InsertBefore, Ref, code, fix, manual, put
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.server.roles import own_classes
 
 
-def _names_callers(project: Project) -> bool:
-    """Whether the SDK is told who is calling."""
-    for module in project.modules.values():
-        if not is_test_file(module.path):
-            assigned = (node.value for node in module.attributes.get("user", ()) if isinstance(node.ctx, ast.Store))
-            if "AuthenticationMiddleware" in module.names or any(
-                "ServerCallContext" in sdk_classes(c) for c in assigned
-            ):
-                return True
-    contexts = project.calls_named("ServerCallContext")
-    return any(keyword(call, "user") and not is_test_file(module_of(call).path) for call in contexts)
+def _names_callers(module: Module) -> bool:
+    """Whether this file tells the SDK who is calling."""
+    assigned = (node.value for node in module.attributes.get("user", ()) if isinstance(node.ctx, ast.Store))
+    built = filter(None, map(call_of, module.names.get("ServerCallContext", ())))
+    return not is_test_file(module.path) and (
+        "AuthenticationMiddleware" in module.names
+        or any("ServerCallContext" in sdk_classes(context) for context in assigned)
+        or any(keyword(call, "user") for call in built)
+    )
+
+
+def _imported_by(module: Module) -> set[Path | None]:
+    sources = ((imported_module(alias), alias.name) for alias in module.nodes(ast.alias))
+    return {resolve(module, dotted) for source, name in sources for dotted in (source, f"{source}.{name}")}
+
+
+def _authenticating(project: Project) -> list[Module]:
+    return list(filter(_names_callers, project.modules.values()))
+
+
+def _has_named_callers(module: Module) -> bool:
+    """Whether callers are named in this file or in one that is an import away, and not just in some other agent."""
+    return not is_test_file(module.path) and any(
+        other is module
+        or not _imported_by(module).isdisjoint([other.path, other.path.with_name("__init__.py")])
+        or module.path in _imported_by(other)
+        for other in module.project.memo(_authenticating)
+    )
 
 
 @rule("task-store", ast.Call)
 def keep_stored_objects(call: ast.Call) -> Fix | None:
     if callee(call) != "InMemoryTaskStore" or call.args or call.keywords:
         return None
-    module = module_of(call)
     edit = Append(call, code("use_copying=False"))
-    if module.project.memo(_names_callers) and not is_test_file(module.path):
+    if _has_named_callers(module_of(call)):
         message = "on 1.x each user sees only their own tasks: if users share tasks, pass `owner_resolver=lambda _: ''`"
         return manual(call, message, edit).ambiguous()
     return fix(call, "on 1.x the store keeps copies, so later changes to a task do not reach it", edit).ambiguous()
@@ -47,9 +65,29 @@ def read_stored_tasks(node: ast.Attribute) -> Fix | None:
     return fix(node, "`InMemoryTaskStore` has no `tasks` on 1.x", put(node, "stored_tasks($store)", store=node.value))
 
 
-@rule("database-store", ast.Call)
-def convert_rows_first(call: ast.Call) -> Fix | None:
-    if callee(call) not in ("DatabaseTaskStore", "DatabasePushNotificationConfigStore"):
+@rule("database-store", ast.Call, ast.ClassDef)
+def convert_rows_first(node: ast.Call | ast.ClassDef) -> Fix | None:
+    for name in node.bases if isinstance(node, ast.ClassDef) else [node.func]:
+        if sdk_name(name) in ("DatabaseTaskStore", "DatabasePushNotificationConfigStore"):
+            message = "1.x cannot read the rows that 0.3 stored: run `a2a-migrate convert-db` before this server starts"
+            return manual(name, message).ambiguous()
+    return None
+
+
+@rule("task-store", ast.keyword)
+def split_notifier(named: ast.keyword) -> Fix | None:
+    """0.2 had one object that both kept the configs and sent the notifications."""
+    notifier = named.value
+    if named.arg != "push_notifier" or not isinstance(notifier, ast.Call) or not (handler := receiving_call(notifier)):
         return None
-    message = "1.x cannot read the rows that 0.3 stored: run `a2a-migrate convert-db` before this server starts"
-    return manual(call, message).ambiguous()
+    http = argument(notifier, 0, "httpx_client")
+    if sdk_name(notifier.func) != "InMemoryPushNotifier" or not http or "push_configs" in module_of(named).names:
+        return None
+    store = code("push_configs = $cls()", cls=Ref("a2a.server.tasks.InMemoryPushNotificationConfigStore"))
+    return fix(
+        named,
+        "`InMemoryPushNotifier` is now a config store and a sender",
+        InsertBefore(statement_of(handler), store),
+        put(named, "push_config_store=push_configs"),
+        Append(handler, code("push_sender=CompatPushSender($http, push_configs)", http=http)),
+    )

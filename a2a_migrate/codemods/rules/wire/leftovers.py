@@ -33,6 +33,7 @@ _TELLING_KEYS = {"kind", "parts", "skills", "status", "artifact", "method", "jso
 _TELLING_KEYS |= {"messageId", "supportedInterfaces", "defaultInputModes"}
 _PARSERS = ("from_v03", "model_validate", "parse_obj")
 _FILE_KEYS = ("uri", "bytes", "mimeType")
+_TASK_KEYS = {"status", "artifacts", "kind"}
 _UNKNOWN = "..."
 
 
@@ -162,16 +163,11 @@ def webhook_bodies(tree: ast.Module) -> Iterator[Fix]:
     module = module_of(tree)
     if not is_about_a2a(module) or not re.search("(?i)push_?notification|notification-token", module.text):
         return
-    parsers = (node for name in ("json", "get_json") for node in module.attributes.get(name, ()))
-    calls = [call_of(node) or node for node in parsers if last_name(node.value) in ("request", "req")]
-    calls += (call for node in module.attributes.get("loads", ()) if (call := call_of(node)) and _reads_request(call))
-    for call in calls:
-        if _keys_read(call) & {"status", "artifacts", "kind"}:
-            yield bridge(call, "0.3 posted the whole task to a webhook; 1.0 posts each event, wrapped as in a stream")
-
-
-def _reads_request(call: ast.Call) -> bool:
-    return any(last_name(node) in ("request", "req", "rfile") for node in ast.walk(call))
+    parsers = (node for name in ("json", "get_json", "loads") for node in module.attributes.get(name, ()))
+    for body in (call_of(node) or node for node in parsers):
+        is_posted = re.search(r"\b(req(uest)?\.(get_)?(json|body|content|data)|rfile)\b", ast.unparse(body))
+        if is_posted and _keys_read(body) & _TASK_KEYS:
+            yield bridge(body, "0.3 posted the whole task to a webhook; 1.0 posts each event, wrapped as in a stream")
 
 
 def _keys_read(value: ast.expr) -> set[str]:

@@ -47,7 +47,10 @@ def _names_a_transport_call(node: ast.expr) -> bool:
 
 
 def _is_other_protocol(method: ast.expr) -> bool:
-    """A request with a method that A2A shares would have been followed, if it were one of A2A."""
+    """Whether it stands among methods that A2A never had, or in a request that was not taken for one of A2A."""
+    siblings = {string(node) or "" for node in strings_with(module_of(method), "message/")}
+    if any(re.fullmatch(r"message/\w+", name) for name in siblings - schema.method_spellings().keys()):
+        return True
     return string(method) in fact("shared_methods") and "params" in items_of(parent(method))
 
 
