@@ -3,7 +3,7 @@
 `projects.json` lists releases on PyPI that were written for SDK 0.3, the pins and arguments that run their tests, and
 how many of those pass on 0.3.26. Each is downloaded once, migrated, and tested with no network. A project counts as 0
 if `apply` fails, removes an assertion, imports the 0.3 models, leaves the pin, or changes anything on a second run.
-The pins are for Python 3.12. It needs Linux, the right to make a network namespace, and `pip` on the path.
+It needs Linux, the right to make a network namespace, and `pip` and `python3.12` on the path: the pins are for that.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from a2a_migrate.codemods.symbols import COMPAT_FILE
 
 CACHE = Path.home() / ".cache" / "a2a-migrate-projects"
 OLD_SDK, NEW_SDK = "0.3.26", "1.4.1"
+PYTHON = "3.12"
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def environment(release, sdk):
     folder = CACHE / f"{release.name}-{release.version}-{sdk}"
     if not (folder / "ready").exists():
         uv, extras = [sys.executable, "-m", "uv"], f"[{release.sdk_extras}]" if release.sdk_extras else ""
-        set_up(*uv, "venv", "--clear", "--python", sys.executable, folder)
+        set_up(*uv, "venv", "--clear", "--python", PYTHON, folder)
         set_up(*uv, "pip", "install", "--python", folder, f"a2a-sdk{extras}=={sdk}", *release.requirements)
         (folder / "ready").touch()
     return folder / "bin" / "python"
