@@ -4,19 +4,18 @@ Both sides are whole processes, from start to exit, reading a file and writing o
 """
 
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from itertools import cycle, islice
 from pathlib import Path
 
 import msgspec
 
 from benchmarks import sample_tasks
+from benchmarks.processes import PROGRAM, best_of, measure
 
 TASKS = 60_000
-CONVERT = [sys.executable, "-m", "a2a_migrate", "convert", "--force"]
+CONVERT = [*PROGRAM, "convert", "--force"]
 SDK_LOOP = """
 import sys
 from benchmarks.payloads import sdk_down, sdk_up
@@ -36,16 +35,6 @@ def write_tasks(path, count):
             file.write(b"]")
 
 
-def measure(*command):
-    """Seconds on the clock, seconds of CPU in all its processes, and the peak megabytes of the largest."""
-    start = time.perf_counter()
-    # A fresh parent, because a child's peak memory starts at that of the process that forked it.
-    relay = "import os, sys; _, status, used = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)"
-    report = "; print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024); sys.exit(status != 0)"
-    done = subprocess.run([sys.executable, "-c", relay + report, *command], capture_output=True, check=True)
-    return (time.perf_counter() - start, *map(float, done.stdout.split()))
-
-
 def speed(folder):
     old, new, scratch = folder / "old.jsonl", folder / "new.jsonl", folder / "scratch.jsonl"
     write_tasks(old, TASKS)
@@ -54,8 +43,7 @@ def speed(folder):
     for to, source, target in (("1.0", old, new), ("0.3", new, scratch)):
         clock, cpu, _ = measure(sys.executable, "-c", SDK_LOOP, to, source, scratch)
         for jobs, flags in (("all", []), ("1", ["--jobs", "1"])):
-            runs = [measure(*CONVERT, source, "--to", to, "-o", target, *flags) for _ in range(3)]
-            ours, our_cpu, _ = map(min, zip(*runs, strict=True))
+            ours, our_cpu, _ = best_of(3, *CONVERT, source, "--to", to, "-o", target, *flags)
             print(f"{to:<5}{jobs:<6}{clock:>6.1f}{cpu:>6.1f}{ours:>7.2f}{our_cpu:>6.2f}", end="")
             print(f"{clock / ours:>7.1f}x{cpu / our_cpu:>7.1f}x")
 

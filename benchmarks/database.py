@@ -1,8 +1,6 @@
 """`convert-db` beside loading and saving each task through the SDK's own store. Takes the number of rows."""
 
 import asyncio
-import resource
-import subprocess
 import sys
 import tempfile
 import time
@@ -13,18 +11,12 @@ from a2a.server.tasks import DatabaseTaskStore
 from sqlalchemy import URL
 from sqlalchemy.ext.asyncio import create_async_engine
 
+from benchmarks.processes import PROGRAM, measure
 from benchmarks.sample_tasks import task
 from tests.database import postgres
 from tests.database.rig import UP, Database, old_stores
 
 TASK_BYTES, SAMPLE = 2000, 2000
-# getrusage would report the peak of this process, which a child inherits.
-REPORTING_PEAK = """
-import atexit, re, pathlib
-from a2a_migrate.cli import main
-atexit.register(lambda: print(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1]))
-main()
-"""
 
 
 def fill(database, rows):
@@ -33,20 +25,12 @@ def fill(database, rows):
     database.multiply(rows)
 
 
-def children_cpu():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def time_command(database, rows):
     """Rows a second by the clock and by CPU time, and the peak memory in MiB."""
     fill(database, rows)
-    command = [sys.executable, "-c", REPORTING_PEAK, "convert-db", database.url, *UP, "--yes"]
-    clock, cpu = time.perf_counter(), children_cpu()
-    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    clock, cpu = time.perf_counter() - clock, children_cpu() - cpu
+    clock, cpu, peak = measure(*PROGRAM, "convert-db", database.url, *UP, "--yes")
     assert database.sql("SELECT count(*) FROM tasks WHERE protocol_version = '1.0'") == [(rows,)]
-    return rows / clock, rows / cpu, int(output.split()[-1]) / 1024
+    return rows / clock, rows / cpu, peak
 
 
 async def time_store(database):

@@ -1,8 +1,6 @@
 """The library beside the SDK's converter, bytes to bytes, on one core: `python -m benchmarks.payloads`."""
 
 import json
-import resource
-import subprocess
 import sys
 import time
 
@@ -14,6 +12,7 @@ from google.protobuf import json_format
 
 from a2a_migrate import to_v03, to_v1
 from benchmarks import sample_tasks
+from benchmarks.processes import best_of
 
 
 def sdk_up(data):
@@ -52,15 +51,7 @@ def best_of_turns(functions, items, turns=9):
 
 
 def start_up(code):
-    """The least CPU seconds in which a new interpreter runs `code`."""
-
-    def once():
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run([sys.executable, "-c", code], check=True)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-    return min(once() for _ in range(10))
+    return best_of(10, sys.executable, "-c", code).cpu
 
 
 def main():

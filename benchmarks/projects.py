@@ -55,13 +55,18 @@ def environment(release, sdk):
     return folder / "bin" / "python"
 
 
-def unpack(release, folder):
-    downloads = CACHE / f"{release.name}-{release.version}"
+def releases():
+    return [Release(**entry) for entry in json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8"))]
+
+
+def unpack(release, work):
+    folder, downloads = work / release.name, CACHE / f"{release.name}-{release.version}"
     if not any(downloads.glob("*.tar.gz")):
         pin = f"{release.name}=={release.version}"
         set_up("pip", "download", "--no-deps", "--no-binary", release.name, "--dest", downloads, pin)
     folder.mkdir(parents=True)
     set_up("tar", "xzf", next(downloads.glob("*.tar.gz")), "-C", folder, "--strip-components=1")
+    return folder
 
 
 def sources(folder):
@@ -111,8 +116,7 @@ def count_passing(release, python, folder):
 
 
 def measure(release, work, mode):
-    folder = work / release.name
-    unpack(release, folder)
+    folder = unpack(release, work)
     broken = migrate(folder) if mode == "migrated" else None
     python = environment(release, OLD_SDK if mode == "0.3" else NEW_SDK)
     passed = 0 if broken else count_passing(release, python, folder)
@@ -128,13 +132,11 @@ def main(arguments=()):
     modes = ["migrated", "unmigrated", "0.3"]
     parser.add_argument("--mode", choices=modes, default=modes[0], help="the last two skip `apply`; 0.3 uses that SDK")
     options = parser.parse_args(arguments)
-    listed = json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8"))
-    releases = [Release(**entry) for entry in listed if entry["name"].startswith(options.only)]
-    if not releases:
+    if not (chosen := [release for release in releases() if release.name.startswith(options.only)]):
         parser.error(f"no project's name starts with {options.only!r}")
     print(f"{'project':<24}{'release':<10}{'passed':>7}{'on 0.3':>8}{'share':>8}")
     with tempfile.TemporaryDirectory() as scratch:
-        shares = [measure(release, (options.keep or Path(scratch)).resolve(), options.mode) for release in releases]
+        shares = [measure(release, (options.keep or Path(scratch)).resolve(), options.mode) for release in chosen]
     print(f"{f'mean of {len(shares)}':<49}{mean(shares):>8.1%}")
 
 

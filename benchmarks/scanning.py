@@ -4,9 +4,6 @@ Each figure is the CPU time of a whole process, the best of five runs.
 """
 
 import json
-import os
-import resource
-import subprocess
 import sys
 import sysconfig
 import tempfile
@@ -14,22 +11,9 @@ from pathlib import Path
 
 from a2a_migrate.project.walk import walk
 from benchmarks import sample_tasks
+from benchmarks.processes import PROGRAM, best_of
 
-PROGRAM = [sys.executable, "-m", "a2a_migrate"]
 TASKS = 10_000
-
-
-def cpu_seconds(command, cache):
-    # An installed package has its bytecode; a checkout may have been told not to write any.
-    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(cache)}
-
-    def once():
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        assert subprocess.run(command, env=environment, capture_output=True).returncode in (0, 1)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-    return min(once() for _ in range(5))
 
 
 def copy_standard_library(folder, lines):
@@ -60,7 +44,7 @@ def main():
             "scan, 1,000,000 lines without A2A": [*PROGRAM, "scan", folder / "large"],
             f"scan, {TASKS:,} stored tasks of 3 KB": [*PROGRAM, "scan", folder / "tasks.jsonl"],
         }
-        times = {name: cpu_seconds(command, folder / "bytecode") for name, command in runs.items()}
+        times = {name: best_of(5, *command, statuses=(0, 1)).cpu for name, command in runs.items()}
     for name, seconds in times.items():
         print(f"{name:36} {seconds:6.2f} s {seconds / times['a bare interpreter']:6.1f}x")
 
