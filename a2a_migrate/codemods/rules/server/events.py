@@ -38,9 +38,10 @@ class Emission:
     kind: Kind
     state: str | None = None  # Of a status, where it is written out
     append: ast.expr | None = None
+    artifact_id: ast.expr | None = None
 
 
-def _state(value: ast.expr | None) -> str | None:
+def state_named(value: ast.AST | None) -> str | None:
     """The state that a literal of either version names."""
     if isinstance(value, ast.Attribute) and last_name(value.value) == "TaskState":
         return value.attr.removeprefix("TASK_STATE_").lower()
@@ -51,8 +52,8 @@ def _given(call: ast.AST | None, name: str) -> ast.expr | None:
     return named.value if isinstance(call, ast.Call) and (named := keyword(call, name)) else None
 
 
-def event_state(event: ast.expr) -> str | None:
-    return _state(_given(_given(event, "status"), "state"))
+def _event_state(event: ast.expr) -> str | None:
+    return state_named(_given(_given(event, "status"), "state"))
 
 
 def _without_final(value: ast.expr) -> ast.expr:
@@ -73,11 +74,13 @@ def emission(call: ast.Call) -> Emission | None:
         event = _without_final(given["event"])
         kinds = [_KINDS[held] for held in sdk_names(type_of(event)) if held in _KINDS]
         kind = kinds[0] if len(kinds) == 1 else "unknown"
-        return Emission(call, kind, event_state(event), _given(event, "append"))
+        return Emission(
+            call, kind, _event_state(event), _given(event, "append"), _given(_given(event, "artifact"), "artifact_id")
+        )
     if method == "add_artifact":
-        return Emission(call, "artifact", append=given.get("append"))
+        return Emission(call, "artifact", append=given.get("append"), artifact_id=given.get("artifact_id"))
     if method == "update_status" or method in _SHORTHANDS:
-        return Emission(call, "status", _SHORTHANDS.get(method) or _state(given.get("state")))
+        return Emission(call, "status", _SHORTHANDS.get(method) or state_named(given.get("state")))
     return None
 
 

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from a2a_migrate.analysis.calls import callers, own_callees, passed_for
 from a2a_migrate.analysis.classes import hierarchy, member_binders
@@ -169,13 +169,13 @@ def _top_level(module: Module | None, name: str) -> list[ast.AST]:
     return module.variables(name).get(module.tree, []) if module else []
 
 
-def origins(value: ast.AST, calls: Calls = ANY_CALL) -> list[Located]:
+def origins(value: ast.AST, calls: Calls = ANY_CALL, ends_at: Callable[[ast.AST], bool] | None = None) -> list[Located]:
     """The literals and the opaque nodes from which the value may come."""
     seen = {(value, calls): None}
     pending, found = [(value, calls)], []
     while pending:
         current = pending.pop()
-        if len(seen) > _MOST_STEPS or not (earlier := feeders(*current)):
+        if len(seen) > _MOST_STEPS or (ends_at and ends_at(current[0])) or not (earlier := feeders(*current)):
             found.append(current)
             continue
         fresh = [step for step in dict.fromkeys(earlier) if step not in seen]
