@@ -110,6 +110,10 @@ def _edit_payloads(response: Any, edit: Callable[[Any], Any]) -> None:
         response.headers["content-length"] = str(len(response.body))
 
 
+def _request_id(body: dict[str, Any]) -> str | int | None:
+    return stated if isinstance(stated := body.get("id"), str | int) else None
+
+
 class JsonRpcApp(HttpAgent):
     def __init__(
         self,
@@ -163,13 +167,14 @@ class JsonRpcApp(HttpAgent):
         body = None
         with suppress(ValueError, RecursionError):  # The SDK answers these.
             body = await request.json()
+        body = body if isinstance(body, dict) else {}
         try:
-            return await self._answer(request, body if isinstance(body, dict) else {})
+            return await self._answer(request, body)
         except HTTPException:
             raise
         except Exception as error:
             logging.getLogger(__name__).exception("Unhandled exception")
-            return self._generate_error_response(body and body.get("id"), InternalError(str(error)))
+            return self._generate_error_response(_request_id(body), InternalError(str(error)))
 
     async def _answer(self, request: Request, body: dict[str, Any]) -> Response:
         def with_own_code(payload: Any) -> Any:

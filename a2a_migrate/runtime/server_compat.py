@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, ClassVar
 
 from a2a.compat.v0_3 import types as v03
@@ -10,10 +10,11 @@ from a2a.extensions.common import HTTP_EXTENSION_HEADER, get_requested_extension
 from a2a.server.context import ServerCallContext
 from a2a.server.request_handlers.response_helpers import agent_card_to_dict
 from a2a.server.routes.jsonrpc_dispatcher import JSONRPC03Adapter  # type: ignore[attr-defined]
-from a2a.types import AgentCard, InternalError, TaskStatusUpdateEvent
+from a2a.types import AgentCard, InternalError, InvalidParamsError, InvalidRequestError, TaskStatusUpdateEvent
 from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH, DEFAULT_RPC_URL, VERSION_HEADER
 from a2a.utils.errors import A2AError
 from fastapi import FastAPI
+from pydantic import ValidationError
 from sse_starlette import EventSourceResponse
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -33,6 +34,7 @@ from a2a_migrate.runtime.server_apps import (
     StarletteApp,
     _Call,
     _edit_payloads,
+    _request_id,
 )
 from a2a_migrate.runtime.values import whole_numbers
 
@@ -65,9 +67,8 @@ def _as_03_answered(payload: Any, event: Any) -> Any:
     if "error" not in payload:
         if isinstance(event, TaskStatusUpdateEvent):
             payload["result"]["final"] = is_final(event)
-        return _as_03_sent(payload)
-    data = payload["error"].get("data")
-    if data is None or "google.rpc.ErrorInfo" in json.dumps(data):
+        payload = _as_03_sent(payload)
+    elif (data := payload["error"].get("data")) is None or "google.rpc.ErrorInfo" in json.dumps(data):
         payload["error"].pop("data", None)
     return {key: value for key, value in payload.items() if value is not None}
 
@@ -136,12 +137,45 @@ class CompatJsonRpcApp(_AlsoV03, JsonRpcApp):
         if caller_speaks_v1.get():
             return await super()._answer(request, body)
         body.setdefault("jsonrpc", "2.0")
-        if method == "message/stream" and not self.agent_card.capabilities.streaming:
-            refusal = InternalError("Streaming is not supported by the agent")  # As plain JSON, not as a stream
-            return self._generate_error_response(body.get("id"), refusal)
+        if refusal := await self._malformed(request) or self._not_offered(request, method):
+            response: Response = self._generate_error_response(_request_id(body), refusal)
+            _edit_payloads(response, lambda payload: _as_03_answered(payload, None))
+            return response
+        if method == "tasks/pushNotificationConfig/get" and not body["params"].get("pushNotificationConfigId"):
+            # Without an id, the SDK would ask the handler for a list instead.
+            body["params"]["pushNotificationConfigId"] = body["params"]["id"]
         response = await super()._answer(request, body)
         _edit_payloads(response, lambda payload: _as_03_answered(payload, request.scope["a2a.call"].last_event))
         return response
+
+    async def _malformed(self, request: Request) -> A2AError | None:
+        """What is wrong with a call, in the words and with the details that 0.3 gave."""
+        with suppress(ValueError, RecursionError):  # The SDK answers what is not JSON.
+            body = await request.json()
+            refusal: A2AError = InvalidRequestError("Request payload validation error")
+            try:
+                model: Any = self.METHOD_TO_MODEL.get(v03.JSONRPCRequest.model_validate(body).method)
+                refusal = InvalidParamsError("Invalid parameters")
+                if model:
+                    model.model_validate(body)
+            except ValidationError as error:
+                refusal.data = json.loads(error.json())
+                return refusal
+        return None
+
+    def _not_offered(self, request: Request, method: Any) -> A2AError | None:
+        """0.3 refused what the card does not offer with an internal error, and never in a stream."""
+        offers = self.agent_card.capabilities
+        if method == "message/stream" and not offers.streaming:
+            reason = "Streaming is not supported by the agent"
+        elif method == "tasks/pushNotificationConfig/set" and not offers.push_notifications:
+            reason = "Push notifications are not supported by the agent"
+        elif method == "agent/getAuthenticatedExtendedCard" and not offers.extended_agent_card:
+            reason = "Authenticated card not supported"
+        else:
+            return None
+        self._context_builder.build(request)  # Which may turn the caller away first
+        return InternalError(reason)
 
 
 class CompatStarletteApp(CompatJsonRpcApp, StarletteApp):

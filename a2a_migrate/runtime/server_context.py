@@ -45,6 +45,8 @@ async def dequeue_event(queue: Any, no_wait: bool = False) -> Any:
 
 def stored_tasks(store: InMemoryTaskStore) -> dict[str, Any]:
     """The store's tasks by id: its own dictionary while callers are anonymous, and else a copy of all owners'."""
+    if isinstance(own := getattr(store, "tasks", None), dict):
+        return own
     by_owner = store._impl.tasks
     anonymous = by_owner.setdefault("", {})
-    return anonymous if len(by_owner) == 1 else {key: task for own in by_owner.values() for key, task in own.items()}
+    return anonymous if len(by_owner) == 1 else {key: task for one in by_owner.values() for key, task in one.items()}

@@ -19,7 +19,9 @@ from a2a.server.tasks import (
     TaskStore,
 )
 from a2a.types import (
+    InternalError,
     InvalidParamsError,
+    ListTaskPushNotificationConfigsRequest,
     Message,
     PushNotificationNotSupportedError,
     SendMessageRequest,
@@ -59,7 +61,15 @@ class _TolerantTaskManager(TaskManager):
             task = await self.ensure_task(event)
             if all(known.artifact_id != event.artifact.artifact_id for known in task.artifacts):
                 return task
-        return await super().save_task_event(event)
+        await super().save_task_event(event)
+        return self._current_task
+
+    async def _save_task(self, task: Task) -> None:
+        """An update changes the task itself, which the executor may hold, where 1.x changes a copy."""
+        if self._current_task and self._current_task is not task and not isinstance(self._pending_event, Task):
+            self._current_task.CopyFrom(task)
+            task = self._current_task
+        await super()._save_task(task)
 
 
 def _sending(method: Any, params: Any) -> Any:
@@ -124,6 +134,23 @@ class CompatRequestHandler(LegacyRequestHandler):
             stored = await super().on_create_task_push_notification_config(params, context)
         self._note_subscriber(params.task_id, params.url)
         return stored
+
+    async def on_get_task_push_notification_config(self, params: Any, context: ServerCallContext) -> Any:
+        """The task's first config stands in for one that is not named, or not there."""
+        listing = ListTaskPushNotificationConfigsRequest(task_id=params.task_id)
+        with _v03_errors():
+            configs = (await super().on_list_task_push_notification_configs(listing, context)).configs
+        if not configs:
+            raise InternalError("Push notification config not found")
+        return next((config for config in configs if config.id == params.id), configs[0])
+
+    async def on_list_task_push_notification_configs(self, params: Any, context: ServerCallContext) -> Any:
+        with _v03_errors():
+            return await super().on_list_task_push_notification_configs(params, context)
+
+    async def on_delete_task_push_notification_config(self, params: Any, context: ServerCallContext) -> None:
+        with _v03_errors():
+            await super().on_delete_task_push_notification_config(params, context)
 
     async def _setup_message_execution(
         self, params: SendMessageRequest, context: ServerCallContext

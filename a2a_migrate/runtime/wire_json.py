@@ -1,4 +1,4 @@
-"""Reading the JSON of A2A 1.0 without the SDK."""
+"""Speaking A2A 1.0 without the SDK."""
 
 from typing import Any, AnyStr
 
@@ -42,3 +42,8 @@ def as_event_line(line: AnyStr) -> AnyStr:
     if isinstance(line, bytes):
         return b"data: " + line if line.startswith(b"{") else line
     return f"data: {line}" if line.startswith("{") else line
+
+
+def with_version_header(options: dict[str, Any]) -> dict[str, Any]:
+    """The keyword arguments of an HTTP call, with the header without which a 1.0 request is refused."""
+    return {**options, "headers": {**dict(options.get("headers") or {}), "A2A-Version": "1.0"}}

@@ -172,7 +172,6 @@ api:
   InMemoryTaskStore:
     bases: [TaskStore]
     members:
-      lock: {gone: give your own code an `asyncio.Lock`}
       tasks: dict[str, Task]
   DatabaseTaskStore: {bases: [TaskStore]}
   PushNotificationConfigStore:

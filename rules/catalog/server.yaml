@@ -230,6 +230,7 @@
   why: >-
     On 1.x `InMemoryTaskStore` keeps copies, and shows each authenticated user only their own tasks. `apply` turns the
     copying off. The separation protects your users, so it stays, and is reported where callers are authenticated.
+    A subclass gets the base `CompatTaskStore`, which keeps `tasks` and `lock` as they were.
   examples:
     - before: |
         from a2a.server.tasks import InMemoryTaskStore

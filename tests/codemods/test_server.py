@@ -89,6 +89,10 @@ def test_v1_only_moves_to_the_new_engine_and_a_refused_cancel_leaves_the_task(st
         ([TASK, TASK], "not a second Task"),
         ([TASK, "await updater.requires_input(final=True)", "await updater.complete()"], "return after asking"),
         ([TASK, "await updater.add_artifact([Part(TextPart(text='a'))], append=True)"], "`append=False`"),
+        (
+            [TASK, "await updater.add_artifact([], 'a')", "await updater.add_artifact([], 'b', append=True)"],
+            "`append=False`",
+        ),
         ([TASK, "print(context.current_task.history)"], "read `context.message`"),
         (["await context.plugin.run(queue)"], "a Task is enqueued before"),
     ],
@@ -98,6 +102,28 @@ def test_v1_only_keeps_the_old_engine_for_what_the_new_one_refuses(steps, advice
     assert "legacy-engine" in finding
     assert advice in finding
     assert "app = StarletteApp(card, handler)" in (tmp_path / "example.py").read_text()
+
+
+def test_v1_only_drops_the_default_queue_manager_and_follows_the_card_to_its_own_path(tmp_path):
+    source = server(REPLY).replace("InMemoryTaskStore())", "InMemoryTaskStore(), InMemoryQueueManager())")
+    source = "from a2a.server.events import InMemoryQueueManager" + source.replace(
+        "build(", "build(agent_card_url='/c'"
+    )
+    assert reported(tmp_path, source + "print(TestClient(app).get('/c').json()['url'])\n", v1_only=True) == []
+    assert run_on_1x(tmp_path / "example.py").out == "http://a.test/\n"
+
+
+@pytest.mark.parametrize(("url", "count"), [("sqlite+aiosqlite:///:memory:", 0), ("sqlite+aiosqlite:///tasks.db", 1)])
+def test_a_database_is_reported_unless_it_starts_empty(url, count, tmp_path):
+    source = f"""
+        from a2a.server.tasks import DatabaseTaskStore
+        from a2a.types import TextPart
+        from sqlalchemy.ext.asyncio import create_async_engine
+
+        engine = create_async_engine("{url}")
+        print(DatabaseTaskStore(engine), TextPart(text="a"))
+        """
+    assert len(reported(tmp_path, source)) == count
 
 
 def test_a_store_is_reported_once_callers_have_names(tmp_path):
@@ -111,9 +137,11 @@ def test_a_store_is_reported_once_callers_have_names(tmp_path):
     [
         ('(await request.json())["method"].startswith("tasks/")', "no such prefix"),
         ('request.url.path.startswith("/v1/")', "without `/v1`"),
+        ('(await request.json())["method"] in request.app.state.protected', "include those of 1.0"),
+        ('(await request.json())["params"]["message"]["parts"][0].get("kind") == "file"', "`kind` in another form"),
     ],
 )
-def test_middleware_that_goes_by_a_prefix_is_reported(test, advice, tmp_path):
+def test_middleware_that_cannot_be_widened_is_reported(test, advice, tmp_path):
     source = f"""
         from a2a.server.apps import A2ARESTFastAPIApplication
 
@@ -127,6 +155,26 @@ def test_middleware_that_goes_by_a_prefix_is_reported(test, advice, tmp_path):
         """
     [finding] = reported(tmp_path, source)
     assert advice in finding
+
+
+def test_a_guard_is_followed_into_helpers_and_other_files(tmp_path):
+    (tmp_path / "policy.py").write_text('WRITES = {"message/send"}\n\ndef is_write(name):\n    return name in WRITES\n')
+    guard = """
+        from policy import is_write
+        from starlette.middleware.base import BaseHTTPMiddleware
+        from starlette.responses import Response
+
+        async def read_only(request, call_next):
+            return Response(status_code=403) if is_write((await request.json())["method"]) else await call_next(request)
+
+        app.add_middleware(BaseHTTPMiddleware, dispatch=read_only)
+        """
+    assert reported(tmp_path, server(REPLY) + textwrap.dedent(guard)) == []
+    (tmp_path / "caller.py").write_text(
+        "from example import TestClient, app\n"
+        "print([TestClient(app).post('/', json={'method': name}).status_code for name in ('SendMessage', 'GetTask')])"
+    )
+    assert run_on_1x(tmp_path / "caller.py").out == "[403, 200]\n"
 
 
 def test_an_override_that_is_never_called_is_reported(tmp_path):

@@ -176,6 +176,20 @@ CALLERS = {
         _, echoed, _, receipt = sent.json()["task"]["artifacts"][0]["parts"]
         print(echoed["data"]["data"], receipt["file"]["fileWithUri"])
     """,
+    "helper that hands its options on": """
+        import httpx
+
+        def rpc(url, method, params, **options):
+            body = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+            response = httpx.post(url, json=body, **options)
+            print(response.request.headers.get("X-Trace"))
+            return response.json()
+
+        url = serve()
+        message = {"messageId": "m", "role": "user", "parts": [{"kind": "text", "text": "hello"}]}
+        print(rpc(url, "message/send", {"message": message}, headers={"X-Trace": "1"})["result"]["parts"][0]["text"])
+        print(rpc(url, "tasks/get", {"id": "missing"})["error"]["code"])
+    """,
     "objects of the SDK in envelopes": """
         import httpx
         from a2a.types import Message, Part, Role, TextPart

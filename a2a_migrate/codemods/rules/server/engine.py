@@ -18,18 +18,20 @@ from a2a_migrate.analysis.syntax import (
     end,
     function_of,
     is_constant,
+    keyword,
     last_name,
     parameters,
     parent,
     receiving_call,
     start,
+    string,
     unpacks,
 )
-from a2a_migrate.codemods.access import sdk_classes
-from a2a_migrate.codemods.edits import Append, Edit, Fix, Import, InsertBefore, Ref, Value, bridge, code, put
+from a2a_migrate.codemods.access import callee, sdk_classes
+from a2a_migrate.codemods.edits import Append, Edit, Fix, Import, InsertBefore, Ref, Remove, Value, bridge, code, put
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.server.compatibility import SERVERS, helper_uses, names_of
-from a2a_migrate.codemods.rules.server.events import emissions, later_emissions
+from a2a_migrate.codemods.rules.server.events import Emission, emissions, later_emissions
 from a2a_migrate.codemods.rules.server.roles import classes_in_role, own_classes
 
 _OLD, _NEW = "CompatRequestHandler", "a2a.server.request_handlers.DefaultRequestHandler"
@@ -53,6 +55,12 @@ def _first_update(execute: Def) -> ast.stmt | None:
     return next(step for step in execute.body if any(sent.kind != "message" for sent in emissions(step)))
 
 
+def _may_open(other: Emission, chunk: Emission) -> bool:
+    """Whether `other` may be the first chunk of the artifact to which `chunk` appends."""
+    ids = string(other.artifact_id), string(chunk.artifact_id)
+    return other.kind == "artifact" and not is_constant(other.append, True) and (None in ids or ids[0] == ids[1])
+
+
 def _obstacles(execute: Def) -> Iterator[tuple[ast.AST, str]]:
     """What this executor does that the new engine refuses or treats differently, and what to do instead."""
     sent = list(emissions(execute))
@@ -70,7 +78,7 @@ def _obstacles(execute: Def) -> Iterator[tuple[ast.AST, str]]:
             yield one.call, "send updates after this, not a second Task"
         if one.state == "input_required" and (later or "message" in kinds):
             yield one.call, "return after asking for input, and answer later turns with a status"
-        if is_constant(one.append, True) and all(is_constant(o.append, True) for o in sent if o.kind == "artifact"):
+        if is_constant(one.append, True) and not any(_may_open(other, one) for other in sent):
             yield one.call, "send an artifact's first chunk with `append=False`"
     if first and any(one.kind == "message" for one in (*emissions(first), *later_emissions(first))):
         yield first, "enqueue a Task before the first status, on the paths that send no Message"
@@ -89,7 +97,12 @@ def _executors(call: ast.Call) -> list[ast.ClassDef]:
 
 
 def _has_server(project: Project) -> bool:
-    return any(name in module.names for module in project.modules.values() for name in SERVERS)
+    return any(alias.name in SERVERS for module in project.modules.values() for alias in module.nodes(ast.alias))
+
+
+def _is_default_queues(manager: ast.expr) -> bool:
+    """Whether nothing is lost when the new engine ignores this: it is the SDK's own, and nobody else holds it."""
+    return is_constant(manager, None) or (isinstance(manager, ast.Call) and callee(manager) == "InMemoryQueueManager")
 
 
 def _reasons_to_stay(use: ast.Name) -> Iterator[str]:
@@ -101,7 +114,7 @@ def _reasons_to_stay(use: ast.Name) -> Iterator[str]:
     given = named_arguments(call, sdk.api()["DefaultRequestHandler"])
     if unpacks(call):
         yield "pass the arguments by name, with `agent_card`"
-    if not is_constant(given.get("queue_manager", ast.Constant(None)), None):
+    if "queue_manager" in given and not _is_default_queues(given["queue_manager"]):
         yield "do without `queue_manager`, which it ignores"
     if "push_sender" in given and any(_own_senders(project)):
         yield "let your push sender take single events instead of the whole task"
@@ -141,11 +154,11 @@ def _switched(use: ast.Name) -> Iterator[Edit]:
     is_fixed = bool(executors) and all(map(_refuses_cancelling, executors))
     yield put(use, "$handler", handler=Ref("NoCancelRequestHandler" if is_fixed else _NEW))
     if call:
-        names = list(sdk.api()["DefaultRequestHandler"].takes)[2:]
-        yield from (
-            put(value, "$name=$value", name=name, value=value)
-            for name, value in zip(names, call.args[2:], strict=False)
-        )
+        for name, value in named_arguments(call, sdk.api()["DefaultRequestHandler"]).items():
+            if name == "queue_manager":
+                yield Remove(keyword(call, name) or value)
+            elif value in call.args[2:]:
+                yield put(value, "$name=$value", name=name, value=value)
         yield Append(call, code("agent_card=$card", card=_card_for(call)))
 
 

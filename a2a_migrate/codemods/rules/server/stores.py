@@ -3,16 +3,17 @@
 import ast
 from pathlib import Path
 
-from a2a_migrate.analysis.classes import member_binders
+from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import Module, module_of
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.relevance import imported_module, is_test_file
-from a2a_migrate.analysis.syntax import argument, call_of, keyword, receiving_call, statement_of
+from a2a_migrate.analysis.syntax import argument, call_of, keyword, last_name, receiving_call, statement_of, string
+from a2a_migrate.analysis.types import sdk_names
 from a2a_migrate.analysis.variables import resolve
-from a2a_migrate.codemods.access import callee, sdk_classes, sdk_name
+from a2a_migrate.codemods.access import sdk_classes, sdk_name
 from a2a_migrate.codemods.edits import Append, Fix, InsertBefore, Ref, code, fix, manual, put
 from a2a_migrate.codemods.registry import rule
-from a2a_migrate.codemods.rules.server.roles import own_classes
+from a2a_migrate.codemods.rules.wire.origins import origins
 
 
 def _names_callers(module: Module) -> bool:
@@ -47,7 +48,7 @@ def _has_named_callers(module: Module) -> bool:
 
 @rule("task-store", ast.Call)
 def keep_stored_objects(call: ast.Call) -> Fix | None:
-    if callee(call) != "InMemoryTaskStore" or call.args or call.keywords:
+    if call.args or call.keywords or sdk_name(call.func) != "InMemoryTaskStore":
         return None
     edit = Append(call, code("use_copying=False"))
     if _has_named_callers(module_of(call)):
@@ -56,19 +57,41 @@ def keep_stored_objects(call: ast.Call) -> Fix | None:
     return fix(call, "on 1.x the store keeps copies, so later changes to a task do not reach it", edit).ambiguous()
 
 
-@rule("task-store", ast.Attribute, attributes=lambda: ("tasks",))
-def read_stored_tasks(node: ast.Attribute) -> Fix | None:
-    if "InMemoryTaskStore" not in sdk_classes(node.value) or not isinstance(node.ctx, ast.Load):
+@rule("task-store", ast.ClassDef)
+def subclass_plain_store(definition: ast.ClassDef) -> Fix | None:
+    if not (base := next((base for base in definition.bases if sdk_name(base) == "InMemoryTaskStore"), None)):
         return None
-    if any(member_binders(definition, "tasks") for definition in own_classes(node.value)):
-        return None
-    return fix(node, "`InMemoryTaskStore` has no `tasks` on 1.x", put(node, "stored_tasks($store)", store=node.value))
+    message = "on 1.x `InMemoryTaskStore` keeps copies, apart for each user, and has no `tasks` or `lock`"
+    return fix(base, message, put(base, "CompatTaskStore")).ambiguous()
+
+
+@rule("task-store", ast.Attribute, attributes=lambda: ("tasks", "lock"))
+def look_inside_store(node: ast.Attribute) -> Fix | None:
+    if "InMemoryTaskStore" not in sdk_names(type_of(node.value)):
+        return None  # The project's subclasses get both from `CompatTaskStore`.
+    message = f"`InMemoryTaskStore` has no `{node.attr}` on 1.x"
+    if node.attr == "lock":
+        return manual(node, f"{message}: give your own code an `asyncio.Lock`")
+    if not isinstance(node.ctx, ast.Load):
+        return manual(node, f"{message}: fill it with `save`, or make a new store")
+    return fix(node, message, put(node, "stored_tasks($store)", store=node.value))
+
+
+def _starts_empty(store: ast.Call) -> bool:
+    """Whether the database is SQLite in memory."""
+    engine = argument(store, 0, "engine")
+    engines = [node for node, _ in origins(engine)] if engine else []
+    built = [node for node in engines if isinstance(node, ast.Call) and last_name(node) == "create_async_engine"]
+    urls = [string(url) or "" for call in built for url, _ in origins(argument(call, 0, "url") or call)]
+    return bool(built) and built == engines and all(url.endswith((":memory:", "sqlite://")) for url in urls)
 
 
 @rule("database-store", ast.Call, ast.ClassDef)
 def convert_rows_first(node: ast.Call | ast.ClassDef) -> Fix | None:
     for name in node.bases if isinstance(node, ast.ClassDef) else [node.func]:
         if sdk_name(name) in ("DatabaseTaskStore", "DatabasePushNotificationConfigStore"):
+            if isinstance(node, ast.Call) and _starts_empty(node):
+                return None
             message = "1.x cannot read the rows that 0.3 stored: run `a2a-migrate convert-db` before this server starts"
             return manual(name, message).ambiguous()
     return None

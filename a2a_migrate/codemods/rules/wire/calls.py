@@ -6,7 +6,8 @@ from functools import partial
 
 from a2a_migrate import schema
 from a2a_migrate.analysis.module import Module, module_of
-from a2a_migrate.analysis.syntax import call_of, last_name, parent, receiving_call, string
+from a2a_migrate.analysis.project import Project
+from a2a_migrate.analysis.syntax import argument, call_of, last_name, parent, receiving_call, string
 from a2a_migrate.codemods.edits import Append, code, literal, put
 from a2a_migrate.codemods.rules.wire.exchange import Exchange, Site
 from a2a_migrate.codemods.rules.wire.http import body_of, respelled, sending_call, whole_string
@@ -69,8 +70,18 @@ def old_exchanges(module: Module) -> Iterator[Exchange]:
         route = route_in(text_of(url), old=True)
         if route and (is_distinctive(route) or any(word in module.text for word in _SERVES_REST)):
             yield from _rest_call(url, route)
-    for url in strings_with(module, *(path.lstrip("/") for path in fact("card_path").values())):
-        yield from _card_fetch(url)
+    paths = module.project.memo(_card_paths)
+    for url in strings_with(module, *paths):
+        if text_of(url).endswith(paths):
+            yield from _card_fetch(url)
+
+
+def _card_paths(project: Project) -> tuple[str, ...]:
+    """The well-known ones, and those at which the project serves a card of its own."""
+    calls = (call for name in ("build", "routes", "add_routes_to_app") for call in project.calls_named(name))
+    given = filter(None, (argument(call, None, "agent_card_url") for call in calls))
+    own = {path for value in given for node, _ in origins(value) if len(path := string(node) or "") > 1}
+    return (*(path.lstrip("/") for path in fact("card_path").values()), *sorted(own))
 
 
 def _rpc_calls(request: ast.expr, named: ast.expr) -> Iterator[Exchange]:
@@ -136,7 +147,7 @@ def _not_waiting(exchange: Exchange) -> Iterator[Site]:
 
 def _card_fetch(url: ast.expr) -> Iterator[Exchange]:
     old, new = (path.lstrip("/") for path in fact("card_path").values())
-    for call, calls in sends_of(url) if text_of(url).endswith((old, new)) else ():
+    for call, calls in sends_of(url):
         exchange = Exchange(None)
         if text_of(url).endswith(old):
             edits = respelled(url, old, new)

@@ -6,7 +6,7 @@ import re
 from a2a_migrate.analysis.calls import own_callees
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
-from a2a_migrate.analysis.syntax import argument, is_constant, keyword, last_name, parent, receiving_call, unpacks
+from a2a_migrate.analysis.syntax import argument, is_constant, last_name, parent, receiving_call, unpacks
 from a2a_migrate.analysis.types import NONE
 from a2a_migrate.codemods.edits import Append, Code, Edit, code, literal, put
 from a2a_migrate.codemods.rules.wire.origins import items_of
@@ -36,8 +36,11 @@ def headers_of(call: ast.Call) -> ast.expr | None:
 def version_edits(call: ast.Call) -> list[Edit] | None:
     """What makes the call say that it speaks 1.0; None if it has no place for that."""
     headers = headers_of(call)
+    options = [named.value for named in call.keywords if not named.arg]
+    if headers is None and len(options) == 1 and last_name(call) not in _URLLIB:
+        return [put(options[0], "with_version_header($options)", options=options[0])]
     if headers is None:
-        is_closed = last_name(call) == "urlopen" or (unpacks(call) and not keyword(call, "headers"))
+        is_closed = last_name(call) == "urlopen" or unpacks(call)
         return None if is_closed else [Append(call, code("headers=$all", all=_versioned()))]
     if is_constant(headers, None):
         return [put(headers, _versioned())]

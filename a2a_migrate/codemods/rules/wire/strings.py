@@ -54,6 +54,12 @@ def _is_other_protocol(method: ast.expr) -> bool:
     return string(method) in fact("shared_methods") and "params" in items_of(parent(method))
 
 
+def _has_twin(node: ast.expr, method: str) -> bool:
+    """Whether it is listed beside its 1.0 name. Such a list guards or routes both versions, and can stay."""
+    listed = getattr(parent(node), "elts", None) or getattr(parent(node), "keys", ())
+    return schema.method_spellings()[method].name in map(string, listed)
+
+
 @rule("raw-string", ast.Module)
 def old_strings(tree: ast.Module) -> Iterator[Fix]:
     module = module_of(tree)
@@ -65,7 +71,7 @@ def old_strings(tree: ast.Module) -> Iterator[Fix]:
             if isinstance(parent(node), ast.Subscript | ast.Compare | ast.Call | ast.keyword | ast.Dict):
                 yield manual(node, hit.message).in_any_era().under("half-migrated")
         elif word in schema.method_spellings():
-            if not _names_a_transport_call(node) and not _is_other_protocol(node):
+            if not _names_a_transport_call(node) and not _is_other_protocol(node) and not _has_twin(node, word):
                 yield bridge(node, hit.message)
         elif hit.rule == "wire-string" and not hit.is_in_payloads:
             yield _path_or_header(node, hit.message)

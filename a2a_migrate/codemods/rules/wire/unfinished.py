@@ -99,7 +99,11 @@ def _may_state_version(call: ast.Call) -> bool:
     texts = (module.project.sources.get(path, b"").lower() for path in near)
     headers = headers_of(call)
     is_open = headers is not None and not all(isinstance(node, ast.Dict) for node, _ in origins(headers))
-    return is_open or any(VERSION_HEADER.lower().encode() in text or b"version_header" in text for text in texts)
+    return (
+        is_open
+        or unpacks(call)
+        or any(VERSION_HEADER.lower().encode() in text or b"version_header" in text for text in texts)
+    )
 
 
 @rule("version-header", ast.Module)
