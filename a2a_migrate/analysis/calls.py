@@ -2,11 +2,12 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.classes import hierarchy, member_binders
-from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.module import Module, module_of
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.syntax import (
     Def,
@@ -20,7 +21,7 @@ from a2a_migrate.analysis.syntax import (
     parent,
     receiving_call,
 )
-from a2a_migrate.analysis.types import Class, Function, Infer, Method, Symbol
+from a2a_migrate.analysis.types import Class, Function, Infer, Memory, Method, Symbol
 
 
 def own_callees(call: ast.Call, infer: Infer) -> Iterator[Def | ast.Lambda]:
@@ -40,9 +41,28 @@ def callers(function: Def | ast.Lambda, infer: Infer) -> list[ast.Call]:
     candidates = project.calls_named(name)
     if name == "__init__" and isinstance(owner, ast.ClassDef):
         candidates = candidates + project.calls_named(owner.name)
-    if _is_used_as_value(function):
-        candidates = candidates + project.memo(_indirect_calls)
-    return [call for call in dict.fromkeys(candidates) if function in own_callees(call, infer)]
+    found = [call for call in candidates if function in own_callees(call, infer)]
+    if project.types.follows_callbacks and _is_used_as_value(function):
+        found += project.memo(_indirect_callers(infer)).get(function, ())
+    return list(dict.fromkeys(found))
+
+
+@cache
+def _indirect_callers(infer: Infer) -> Callable[[Project], dict[Def | ast.Lambda, list[ast.Call]]]:
+    """Worked out apart, and one step deep: else each callback would depend on every indirect call, and they on it."""
+
+    def index(project: Project) -> dict[Def | ast.Lambda, list[ast.Call]]:
+        found = defaultdict(list)
+        usual, project.types = project.types, Memory(dict(project.types.known), follows_callbacks=False)
+        try:
+            for call in _indirect_calls(project):
+                for function in own_callees(call, infer):
+                    found[function].append(call)
+        finally:
+            project.types = usual
+        return found
+
+    return index
 
 
 def _is_used_as_value(function: Def | ast.Lambda) -> bool:
@@ -108,6 +128,11 @@ def may_name_sdk(node: ast.expr) -> bool:
     """A quick test by spelling, which spares most expressions the work of finding their type."""
     name = last_name(node)
     return name in sdk.known_words() or name in module_of(node).project.memo(nicknames)
+
+
+def sdk_calls(module: Module, infer: Infer) -> list[ast.Call]:
+    spelled = (calls for calls in module.calls.values() if may_name_sdk(calls[0].func))
+    return [call for calls in spelled for call in calls if sdk_callee(call, infer)]
 
 
 def nicknames(project: Project) -> set[str | None]:

@@ -3,12 +3,14 @@
 import ast
 import warnings
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cache, cached_property
 from importlib.util import decode_source
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from a2a_migrate.analysis.syntax import Comprehension, Def, N, function_of, lineage, parent, start
+from a2a_migrate.analysis.syntax import Comprehension, Def, N, function_of, last_name, lineage, parent, start
 
 if TYPE_CHECKING:
     from a2a_migrate.analysis.project import Project
@@ -109,6 +111,27 @@ class Module:
         return dict(found)
 
     @cached_property
+    def calls(self) -> dict[str | None, list[ast.Call]]:
+        """By the last name of what is called, as it was before any `import ... as`."""
+        renamed: dict[str | None, str] = {alias.asname: alias.name for alias in self.nodes(ast.alias) if alias.asname}
+        found = defaultdict(list)
+        for node in self.nodes(ast.Call):
+            name = last_name(node.func)
+            found[renamed.get(name, name)].append(node)
+        return dict(found)
+
+    def calls_named(self, *names: str) -> list[ast.Call]:
+        return [call for name in names for call in self.calls.get(name, ())]
+
+    @cached_property
+    def strings(self) -> dict[str, list[ast.Constant]]:
+        found = defaultdict(list)
+        for node in self.nodes(ast.Constant):
+            if isinstance(node.value, str):
+                found[node.value].append(node)
+        return dict(found)
+
+    @cached_property
     def binders(self) -> dict[str, list[ast.AST]]:
         """Every node that gives a name a value, by that name."""
         found: dict[str, list[ast.AST]] = defaultdict(list)
@@ -181,9 +204,7 @@ def bound_name(alias: ast.alias) -> str:
     return alias.asname or alias.name.partition(".")[0]
 
 
-def module_of(node: ast.AST) -> Module:
-    result: Module = node.__dict__["home"]
-    return result
+module_of: Callable[[ast.AST], Module] = attrgetter("home")
 
 
 def scope_of(node: ast.AST) -> ast.AST:

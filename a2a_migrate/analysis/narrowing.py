@@ -13,7 +13,6 @@ from a2a_migrate.analysis.syntax import (
     access_path,
     alternatives,
     block_of,
-    builtin_call,
     end,
     function_of,
     is_negative,
@@ -129,8 +128,7 @@ def tested_paths(tree: ast.Module) -> frozenset[str | None]:
     """Every expression that some test in the module could narrow."""
     if "tested" not in tree.__dict__:
         module = module_of(tree)
-        calls = (call for call in module.nodes(ast.Call) if isinstance(call.func, ast.Name) and call.args)
-        subjects = [call.args[0] for call in calls if getattr(call.func, "id", "") in ("isinstance", "hasattr")]
+        subjects = [call.args[0] for call in module.calls_named("isinstance", "hasattr") if call.args]
         subjects += [node.value for name in ("kind", "type") for node in module.attributes.get(name, ())]
         subjects += [statement.subject for statement in module.nodes(ast.Match)]
         tree.__dict__["tested"] = frozenset(map(access_path, subjects))
@@ -154,7 +152,7 @@ def narrowed(node: ast.expr, value: Type, infer: Infer) -> Type:
 def _tested_for_plain_data(tree: ast.Module) -> set[tuple[Def | None, str | None]]:
     """What the code also expects to be a dictionary or a string, whatever its annotation says."""
     if "plain" not in tree.__dict__:
-        tests = (call for call in module_of(tree).nodes(ast.Call) if builtin_call(call, "isinstance") and call.args)
+        tests = (call for call in module_of(tree).calls_named("isinstance") if call.args)
         plain = (
             call
             for call in tests

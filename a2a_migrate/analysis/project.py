@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 from a2a_migrate.analysis.module import Module
 from a2a_migrate.analysis.relevance import Carriers, imported_names, imports_sdk, is_test_file, module_path
-from a2a_migrate.analysis.syntax import last_name
 from a2a_migrate.analysis.types import Memory
 from a2a_migrate.findings import Problem
 
@@ -134,11 +133,9 @@ def import_root(path: Path, dotted: str) -> Path:
     return module_path(path).parents[dotted.count(".")]
 
 
-def _calls_by_name(project: Project) -> dict[str, list[ast.Call]]:
-    found = defaultdict(list)
+def _calls_by_name(project: Project) -> dict[str | None, list[ast.Call]]:
+    found: dict[str | None, list[ast.Call]] = defaultdict(list)
     for module in project.modules.values():
-        renamed = {alias.asname: alias.name for alias in module.nodes(ast.alias) if alias.asname}
-        for call in module.nodes(ast.Call):
-            if name := last_name(call.func):
-                found[renamed.get(name, name)].append(call)
+        for name, calls in module.calls.items():
+            found[name] += calls
     return dict(found)

@@ -120,7 +120,7 @@ def _signs_by_subject(module: Module) -> dict[Hashable, set[str]]:
 def _uses(module: Module) -> Iterator[tuple[ast.expr, str]]:
     """Each telling expression, with the literal or class that it is tested against, if any."""
     probes: list[ast.expr] = [node for word in _last_words() for node in module.attributes.get(word, ())]
-    for call in module.nodes(ast.Call):
+    for call in module.calls_named("getattr", "hasattr", "isinstance"):
         if (probe := probed_attribute(call)) and probe[1] in _last_words():
             probes.append(call)
             yield call, "=?"

@@ -1,7 +1,8 @@
 """Questions about `ast` nodes that need no names or types. `Module` gives every node its parent."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import TypeVar
 
 Def = ast.FunctionDef | ast.AsyncFunctionDef
@@ -9,10 +10,8 @@ Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 Sequence = ast.List | ast.Tuple | ast.Set
 N = TypeVar("N", bound=ast.AST)
 
-
-def parent(node: ast.AST) -> ast.AST:
-    result: ast.AST = node.__dict__["parent"]
-    return result
+parent: Callable[[ast.AST], ast.AST] = attrgetter("parent")
+function_of: Callable[[ast.AST], Def | None] = attrgetter("function")
 
 
 def lineage(node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
@@ -25,11 +24,6 @@ def lineage(node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
 
 def enclosing(node: ast.AST, kind: type[N]) -> N | None:
     return next((above for _, above in lineage(node) if isinstance(above, kind)), None)
-
-
-def function_of(node: ast.AST) -> Def | None:
-    result: Def | None = node.__dict__["function"]
-    return result
 
 
 def statement_of(node: ast.AST) -> ast.stmt:
@@ -186,10 +180,10 @@ def is_tested(node: ast.AST) -> bool:
 
 
 def in_annotation(node: ast.AST) -> bool:
-    return any(
-        child is getattr(above, "annotation", None) or child is getattr(above, "returns", None)
-        for child, above in lineage(node)
-    )
+    for child, above in lineage(node):
+        if not isinstance(above, ast.expr | ast.keyword):
+            return child is getattr(above, "annotation", None) or child is getattr(above, "returns", None)
+    return False
 
 
 def expects(node: ast.AST, *errors: str, by_name: bool = False) -> bool:

@@ -4,105 +4,94 @@ import ast
 import dataclasses
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+
+from msgspec import Struct
 
 from a2a_migrate.analysis.syntax import Def
 
 
-class Atom:
-    pass
+class Atom(Struct, frozen=True):
+    """Types are compared and hashed all the time, which a `Struct` does in C."""
 
 
 Type = frozenset[Atom]
 Infer = Callable[[ast.AST], Type]  # Of an expression, of what a binder gives its name, or of a function's result
 
 
-@dataclass(frozen=True)
-class Sdk(Atom):
+class Sdk(Atom, frozen=True):
     """An instance of an SDK class."""
 
     name: str
 
 
-@dataclass(frozen=True)
-class Symbol(Atom):
+class Symbol(Atom, frozen=True):
     """A class, function or constant of the SDK, and the dotted path by which it was reached."""
 
     name: str
     origin: str = ""
 
 
-@dataclass(frozen=True)
-class Method(Atom):
+class Method(Atom, frozen=True):
     owner: str
     name: str
 
 
-@dataclass(frozen=True)
-class External(Atom):
+class External(Atom, frozen=True):
     """A module or a name of another library."""
 
     dotted: str
 
 
-@dataclass(frozen=True)
-class OwnModule(Atom):
+class OwnModule(Atom, frozen=True):
     path: Path
 
 
-@dataclass(frozen=True)
-class Unread(Atom):
+class Unread(Atom, frozen=True):
     """Anything from a module of the project that has nothing to do with the SDK, and so was not parsed."""
 
     path: Path
 
 
-@dataclass(frozen=True)
-class Class(Atom):
+class Class(Atom, frozen=True):
     node: ast.ClassDef
 
 
-@dataclass(frozen=True)
-class Instance(Atom):
+class Instance(Atom, frozen=True):
     node: ast.ClassDef
 
 
-@dataclass(frozen=True)
-class Function(Atom):
+class Function(Atom, frozen=True):
     node: Def | ast.Lambda
 
 
-@dataclass(frozen=True)
-class Many(Atom):
+class Many(Atom, frozen=True):
     """A list, set or iterator. `field` marks what is a protobuf container on 1.x."""
 
     item: Type
     field: bool = False
 
 
-@dataclass(frozen=True)
-class Map(Atom):
+class Map(Atom, frozen=True):
     key: Type
     value: Type
     field: bool = False
 
 
-@dataclass(frozen=True)
-class Fixed(Atom):
+class Fixed(Atom, frozen=True):
     """A tuple, or the parameters of a callback."""
 
     items: tuple[Type, ...]
 
 
-@dataclass(frozen=True)
-class Written(Atom):
+class Written(Atom, frozen=True):
     """A string or dictionary literal of the project."""
 
     node: ast.Constant | ast.Dict
 
 
-@dataclass(frozen=True)
-class Plain(Atom):
+class Plain(Atom, frozen=True):
     name: str
 
 
@@ -115,6 +104,7 @@ class Memory:
     provisional: dict[ast.AST, Type] = dataclasses.field(default_factory=dict)
     unfinished: dict[ast.AST, int] = dataclasses.field(default_factory=dict)
     leant_on: int = 0
+    follows_callbacks: bool = True
 
 
 def only(atom: Atom) -> Type:
@@ -149,6 +139,7 @@ def is_text(value: Type) -> bool:
     return value >= STR or any(isinstance(node, ast.Constant) for node in literals(value))
 
 
+@lru_cache(4096)
 def holds_sdk(value: Type) -> bool:
     return any(
         isinstance(atom, Sdk)

@@ -41,7 +41,7 @@ def shows_1x(module: Module) -> bool:
     if _new_imports(module):
         return True
     keywords = load_table("rules/modules")["evidence"]["keywords"]
-    calls = ((call, keywords.get(last_name(call), ())) for call in module.nodes(ast.Call))
+    calls = ((call, names) for name, names in keywords.items() for call in module.calls_named(name))
     return module.path in module.project.near_sdk and (
         any(map(_new_attributes().fullmatch, module.attributes))
         or any(keyword(call, name) and _is_sdk_name(call.func, module) for call, names in calls for name in names)

@@ -15,8 +15,9 @@ def uses_of(alias: ast.alias) -> list[ast.expr]:
         module, name = module_of(alias), bound_name(alias)
         quoted = [
             node
-            for node in module.nodes(ast.Constant)
-            if isinstance(node.value, str) and name in node.value and re.search(rf"\b{re.escape(name)}\b", node.value)
+            for text, nodes in module.strings.items()
+            if name in text and re.search(rf"\b{re.escape(name)}\b", text)
+            for node in nodes
             if in_annotation(node) or last_name(parent(node)) == "cast"
         ]
         alias.__dict__["uses"] = [*module.reads(name, alias), *quoted]

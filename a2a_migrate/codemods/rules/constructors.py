@@ -12,11 +12,11 @@ from a2a_migrate.analysis.types import literals
 from a2a_migrate.codemods.access import built_model, calls_library
 from a2a_migrate.codemods.coercion import coerced, is_protobuf_value, may_be_dictionary, wrapped_scheme
 from a2a_migrate.codemods.edits import Append, Code, Edit, Fix, Ref, Remove, Value, code, fix, manual, put
-from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.registry import SdkCall, rule
 from a2a_migrate.codemods.rules.cards import card_edits
 
 
-@rule("constructor", ast.Call)
+@rule("constructor", SdkCall)
 def construct(call: ast.Call) -> Iterator[Fix]:
     if not (model := _model_meant(call)):
         return

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.narrowing import tested_classes
-from a2a_migrate.analysis.syntax import builtin_call, call_of, is_constant, is_negative, is_tested, parent
+from a2a_migrate.analysis.syntax import alternatives, builtin_call, call_of, is_constant, is_negative, is_tested, parent
 from a2a_migrate.analysis.types import NONE, Many, Map, holds_sdk
 from a2a_migrate.codemods.access import access_of
 from a2a_migrate.codemods.edits import Fix, Ref, fix, manual, put
@@ -66,12 +66,12 @@ def assign_element(statement: ast.Assign) -> Fix | None:
     return fix(target, "an element of a 1.x container cannot be assigned", edit)
 
 
-@rule("container", ast.Call)
+@rule("container", calls=["isinstance"])
 def test_for_list(call: ast.Call) -> Fix | None:
-    if not builtin_call(call, "isinstance") or len(call.args) != 2 or not field_list(call.args[0]):
+    if not builtin_call(call, "isinstance") or len(call.args) != 2:
         return None
-    lists = [node for node in ast.walk(call.args[1]) if isinstance(node, ast.Name) and node.id == "list"]
-    if not lists or not tested_classes(call.args[1], type_of):
+    lists = [node for node in alternatives(call.args[1]) if isinstance(node, ast.Name) and node.id == "list"]
+    if not lists or not field_list(call.args[0]) or not tested_classes(call.args[1], type_of):
         return None
     return fix(call, _NO_LIST, put(lists[0], "$sequence", sequence=Ref("collections.abc.MutableSequence"))).ambiguous()
 

@@ -74,7 +74,7 @@ def use_new_member(node: ast.Attribute) -> Fix | None:
     return None
 
 
-@rule("enum-label", ast.Attribute, ast.Call, attributes=lambda: ("value", "name"))
+@rule("enum-label", ast.Attribute, attributes=lambda: ("value", "name"), calls=["getattr", "hasattr"])
 def read_label(node: ast.expr) -> Fix | None:
     if not (probe := probed_attribute(node)) or probe[1] not in ("value", "name"):
         return None
@@ -200,9 +200,9 @@ def _is_used_as_string(node: ast.expr) -> bool:
     return reaches_json(node) or leaves_the_program(node)
 
 
-@rule("enum-label", ast.Call)
+@rule("enum-label", calls=["asdict"])
 def label_in_dataclass(call: ast.Call) -> Fix | None:
-    if last_name(call) != "asdict" or len(call.args) != 1:
+    if len(call.args) != 1:
         return None
     record = call.args[0]
     classes = (atom.node for atom in type_of(record) if isinstance(atom, Instance))

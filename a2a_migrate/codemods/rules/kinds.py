@@ -10,7 +10,6 @@ from a2a_migrate.analysis.syntax import (
     compared_with,
     is_negative,
     is_repeatable,
-    last_name,
     parent,
     probed_attribute,
     strings_in,
@@ -27,7 +26,7 @@ def _variant(node: ast.expr) -> Model | None:
     return model if model and model.contents else None
 
 
-@rule("part-test", ast.Call)
+@rule("part-test", calls=["isinstance"])
 def test_content(call: ast.Call) -> Fix | None:
     if not builtin_call(call, "isinstance") or len(call.args) != 2:
         return None
@@ -50,9 +49,9 @@ def test_exact_class(comparison: ast.Compare) -> Fix | None:
     return fix(comparison, "1.x has one class for all parts: ask which field is set", put(comparison, test))
 
 
-@rule("kind", ast.Attribute, ast.Call, attributes=lambda: ("kind", "type"))
+@rule("kind", ast.Attribute, attributes=lambda: ("kind", "type"), calls=["getattr"])
 def read_kind(node: ast.expr) -> Fix | None:
-    if not (probe := probed_attribute(node)) or probe[1] not in ("kind", "type") or last_name(node) == "hasattr":
+    if not (probe := probed_attribute(node)) or probe[1] not in ("kind", "type"):
         return None
     owner, name = probe
     known = type_of(owner)
@@ -101,7 +100,7 @@ def read_state_of_event(node: ast.Attribute) -> Fix | None:
     return fix(node, "the state of an event is in its `status`", put(node, "$event.status.state", event=node.value))
 
 
-@rule("hasattr", ast.Call)
+@rule("hasattr", calls=["hasattr"])
 def test_attribute(call: ast.Call) -> Fix | None:
     if not builtin_call(call, "hasattr") or not (probe := probed_attribute(call)):
         return None

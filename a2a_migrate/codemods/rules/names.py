@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.annotations import unquote
@@ -22,13 +23,14 @@ from a2a_migrate.codemods.symbols import sdk_homes
 from a2a_migrate.codemods.usage import is_exported, uses_of
 
 
+@cache
 def change_of(origin: str) -> sdk.Change | None:
     """What became of a dotted name, also when it was reached through a module that merely imported it."""
     if origin in sdk.changes():
         return sdk.changes()[origin]
     name = origin.rpartition(".")[2]
-    elsewhere = next((change for path, change in sdk.changes().items() if path.endswith(f".{name}")), None)
     if sdk.is_gone_module(origin):
+        elsewhere = next((change for path, change in sdk.changes().items() if path.endswith(f".{name}")), None)
         home = sdk_homes().get(name) if not origin.startswith("a2a.grpc") else None
         return elsewhere or sdk.Change(home and f"{home}.{name}", advice="its module is gone")
     return sdk.changes().get(f"a2a.types.{name}") if name not in sdk_homes() else None
@@ -185,9 +187,9 @@ def use_new_name_in_quotes(alias: ast.alias) -> Iterator[Fix]:
                 yield fix(text, "a class in this annotation has another name on 1.x", put(text, f'"{source}"', **holes))
 
 
-@rule("removed-name", ast.Call)
+@rule("removed-name", calls=["removed_in_v1"])
 def placeholder_remains(call: ast.Call) -> Fix | None:
-    if last_name(call) != "removed_in_v1" or not call.args:
+    if not call.args:
         return None
     message = f"this stands in for {ast.unparse(call.args[0])}, and raises when used; delete it once nothing needs it"
     return manual(call, message).in_any_era()

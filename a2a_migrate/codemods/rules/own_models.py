@@ -76,7 +76,7 @@ def signature_of_route(function: Def) -> Iterator[Fix]:
             yield from _annotated(model.value)
 
 
-@rule("pydantic-field", ast.Call)
+@rule("pydantic-field", calls=["TypeAdapter"])
 def type_adapter(call: ast.Call) -> Iterator[Fix]:
-    if call.args and last_name(call) == "TypeAdapter" and calls_library(call, "pydantic.TypeAdapter"):
+    if call.args and calls_library(call, "pydantic.TypeAdapter"):
         yield from _annotated(call.args[0])

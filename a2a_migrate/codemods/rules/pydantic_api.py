@@ -49,9 +49,9 @@ def dump(node: ast.Attribute) -> Fix | None:
     return fix(node, message, put(node.value, as_old_model(node.value))).ambiguous(is_mixed(known))
 
 
-@rule("dump", ast.Call)
+@rule("dump", calls=["getattr"])
 def dump_by_getattr(call: ast.Call) -> Fix | None:
-    if not builtin_call(call, "getattr") or not (probe := probed_attribute(call)) or probe[1] not in sdk.PYDANTIC_DUMPS:
+    if not (probe := probed_attribute(call)) or probe[1] not in sdk.PYDANTIC_DUMPS:
         return None
     owner = probe[0]
     return (
@@ -94,7 +94,7 @@ def copy_model(node: ast.Attribute) -> Fix | None:
     return fix(node, f"1.x has no `{node.attr}`", put(call, new))
 
 
-@rule("dump", ast.Call)
+@rule("dump", calls=["isinstance"])
 def test_for_pydantic(call: ast.Call) -> Fix | None:
     if not builtin_call(call, "isinstance") or len(call.args) != 2 or not models_of(type_of(call.args[0])):
         return None
@@ -137,7 +137,7 @@ def _shows_as_model(node: ast.expr) -> bool:
     return is_encoded(node) or (is_packed(node) and isinstance(parent(node), ast.Dict) and reaches_json(node))
 
 
-@rule("not-a-model", ast.Call)
+@rule("not-a-model", calls=["dump", "dumps", "ref"])
 def pickle_or_refer(call: ast.Call) -> Fix | None:
     if not call.args or not calls_library(call, "pickle.dumps", "pickle.dump", "weakref.ref"):
         return None

@@ -271,9 +271,9 @@ def _is_taken_for_list(items: ast.expr) -> bool:
     return (wants_list or is_kept or isinstance(use, ast.Return)) and not any(map(changes_in_place, places(items)))
 
 
-@rule("field", ast.Call)
+@rule("field", calls=["getattr"])
 def read_by_getattr(call: ast.Call) -> Fix | None:
-    if last_name(call) != "getattr" or not (access := access_of(call)):
+    if not (access := access_of(call)):
         return None
     reading, default = reading_of(access), call.args[2:]
     field = access.field

@@ -14,7 +14,7 @@ from a2a_migrate.codemods.rules.constructors import parsed
 _BY_NAME = {"getattr": "get_field", "hasattr": "has_field", "setattr": "set_field"}
 
 
-@rule("field", ast.Call)
+@rule("field", calls=_BY_NAME)
 def access_by_name(call: ast.Call) -> Fix | None:
     if not builtin_call(call, *_BY_NAME) or len(call.args) < 2 or not models_of(type_of(call.args[0])):
         return None
@@ -26,9 +26,9 @@ def access_by_name(call: ast.Call) -> Fix | None:
     ).ambiguous()
 
 
-@rule("field", ast.Call)
+@rule("field", calls=["attrgetter"])
 def access_by_getter(call: ast.Call) -> Fix | None:
-    if last_name(call) != "attrgetter" or len(call.args) != 1 or not (path := string(call.args[0])):
+    if len(call.args) != 1 or not (path := string(call.args[0])):
         return None
     if module_of(call).path not in module_of(call).project.near_sdk:
         return None
@@ -45,18 +45,24 @@ def access_by_getter(call: ast.Call) -> Fix | None:
     )
 
 
-@rule("constructor", ast.Call)
+@rule("constructor", calls=["map", "partial"])
 def construct_indirectly(call: ast.Call) -> Fix | None:
-    if last_name(call) in ("map", "partial") and call.args and (model := models().get(sdk_name(call.args[0]) or "")):
-        if model.name == "Part" and builtin_call(call, "map") and len(call.args) == 2:
-            return fix(call, "`Part` wraps nothing on 1.x", put(call, "iter($parts)", parts=call.args[1])).under("part")
-        if calls_library(call, "functools.partial") and len(call.args) == 1:
-            fields = code("{**dict($given), **fields}", given=call.keywords)
-            edit = put(call, "lambda **fields: $new", new=parsed(model, fields))
-            return fix(call, f"`{model.new}` takes other keywords on 1.x", edit).ambiguous()
-    if not isinstance(call.func, ast.Name | ast.Subscript) or not unpacks(call) or call.args or built_model(call):
+    if not call.args or not (model := models().get(sdk_name(call.args[0]) or "")):
+        return None
+    if model.name == "Part" and builtin_call(call, "map") and len(call.args) == 2:
+        return fix(call, "`Part` wraps nothing on 1.x", put(call, "iter($parts)", parts=call.args[1])).under("part")
+    if not calls_library(call, "functools.partial") or len(call.args) != 1:
+        return None
+    fields = code("{**dict($given), **fields}", given=call.keywords)
+    edit = put(call, "lambda **fields: $new", new=parsed(model, fields))
+    return fix(call, f"`{model.new}` takes other keywords on 1.x", edit).ambiguous()
+
+
+@rule("parse", ast.Call)
+def construct_chosen_class(call: ast.Call) -> Fix | None:
+    if call.args or not isinstance(call.func, ast.Name | ast.Subscript) or not unpacks(call) or built_model(call):
         return None
     if not is_model_class(call.func):
         return None
     edit = put(call, "from_v03($cls, dict($fields))", cls=call.func, fields=call.keywords)
-    return fix(call, "the classes of 1.x take neither the names nor the shapes of 0.3", edit).under("parse").ambiguous()
+    return fix(call, "the classes of 1.x take neither the names nor the shapes of 0.3", edit).ambiguous()

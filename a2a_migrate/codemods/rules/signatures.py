@@ -13,7 +13,7 @@ from a2a_migrate.analysis.syntax import call_of, function_of, keyword, last_name
 from a2a_migrate.codemods.access import callee, sdk_classes, slot_of, symbol_of
 from a2a_migrate.codemods.coercion import coerced
 from a2a_migrate.codemods.edits import Append, Edit, Fix, Remove, code, fix, manual, put
-from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.registry import SdkCall, rule
 
 
 def _entry(call: ast.Call) -> tuple[str, sdk.Entry] | None:
@@ -40,7 +40,7 @@ def argument_edits(call: ast.Call, entry: sdk.Entry) -> Iterator[Edit]:
                 yield Append(call, code("$name=$value", name=entry.rename.get(name, name), value=code(default)))
 
 
-@rule("signature", ast.Call)
+@rule("signature", SdkCall)
 def pass_new_arguments(call: ast.Call) -> Fix | None:
     if not (found := _entry(call)):
         return None
@@ -86,7 +86,7 @@ def keep_order_for_later_calls(node: ast.expr) -> Fix | None:
     return fix(node, f"`{symbol.name}` takes its arguments in another order on 1.x", edit)
 
 
-@rule("signature", ast.Call)
+@rule("signature", SdkCall)
 def limit_history(call: ast.Call) -> Fix | None:
     if callee(call) != "apply_history_length":
         return None
@@ -94,7 +94,7 @@ def limit_history(call: ast.Call) -> Fix | None:
     return fix(call, message, put(call.func, "with_last_messages")).ambiguous()
 
 
-@rule("metadata", ast.Call)
+@rule("metadata", SdkCall)
 def change_data_of_parts(call: ast.Call) -> Fix | None:
     if callee(call) != "get_data_parts" or len(call.args) != 1 or not may_be_changed(call):
         return None
@@ -102,7 +102,7 @@ def change_data_of_parts(call: ast.Call) -> Fix | None:
     return fix(call, "1.x hands out copies of the parts' data, so these changes would be lost", edit)
 
 
-@rule("signature", ast.Call)
+@rule("signature", SdkCall)
 def start_task(call: ast.Call) -> Fix | None:
     if callee(call) != "new_task" or not call.args + call.keywords or not module_of(call).project.memo(_sends_as_agent):
         return None
@@ -122,7 +122,7 @@ def _sends_as_agent(project: Project) -> bool:
     return any(name in ("new_task", "send_message", "MessageSendParams") for name in takers)
 
 
-@rule("signature", ast.Call)
+@rule("signature", SdkCall, calls=["append", "insert", "extend"])
 def fit_arguments(call: ast.Call) -> Iterator[Fix]:
     """Constructors fit their own arguments."""
     is_list_method = isinstance(call.func, ast.Attribute) and call.func.attr in ("append", "insert", "extend")
