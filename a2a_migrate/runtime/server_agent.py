@@ -68,6 +68,8 @@ class GuardedHandler:
         self.request_handler = request_handler
 
     def __getattr__(self, name: str) -> Any:
+        if name in ("agent_card", "extended_agent_card", "card_modifier", "extended_card_modifier"):
+            return getattr(self._agent, name)
         if not name.startswith("on_"):
             raise AttributeError(name)
 

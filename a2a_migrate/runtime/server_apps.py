@@ -157,9 +157,9 @@ class JsonRpcApp(HttpAgent):
         return True
 
     def _generate_error_response(self, request_id: str | int | None, error: Any) -> JSONResponse:
-        details = {"code": error_code(error), "message": error.message}
-        details |= {} if error.data is None else {"data": to_jsonable_python(error.data, fallback=str)}
-        return JSONResponse({"jsonrpc": "2.0", "id": request_id, "error": details})
+        data = {} if error.data is None else {"data": to_jsonable_python(error.data, fallback=str)}
+        details = {"code": error_code(error), **data, "message": error.message}
+        return JSONResponse({"error": details, "id": request_id, "jsonrpc": "2.0"})
 
     async def _handle_requests(self, request: Request) -> Response:
         if not self._allowed_content_length(request) or not await self._read_within_limit(request):

@@ -63,14 +63,19 @@ def _as_03_sent(value: Any, key: str = "") -> Any:
     return value.replace("Z", "+00:00") if key == "timestamp" else value
 
 
+def _as_03_dumped(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: fields[key] for key in sorted(fields) if fields[key] is not None}
+
+
 def _as_03_answered(payload: Any, event: Any) -> Any:
     if "error" not in payload:
         if isinstance(event, TaskStatusUpdateEvent):
             payload["result"]["final"] = is_final(event)
         payload = _as_03_sent(payload)
-    elif (data := payload["error"].get("data")) is None or "google.rpc.ErrorInfo" in json.dumps(data):
-        payload["error"].pop("data", None)
-    return {key: value for key, value in payload.items() if value is not None}
+    else:
+        is_added = "google.rpc.ErrorInfo" in json.dumps(payload["error"].get("data"))
+        payload["error"] = _as_03_dumped(payload["error"] | ({"data": None} if is_added else {}))
+    return _as_03_dumped(payload)
 
 
 class _AlsoV03(HttpAgent):

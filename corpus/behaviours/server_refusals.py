@@ -37,7 +37,9 @@ def serve(push, configs):
         skills=[],
     )
     handler = DefaultRequestHandler(Asker(), InMemoryTaskStore(), push_config_store=configs)
-    return TestClient(A2AFastAPIApplication(card, handler, max_content_length=900).build())
+    server = A2AFastAPIApplication(card, handler)
+    print(server.handler.agent_card.name, server.handler.request_handler is handler)
+    return TestClient(server.build())
 
 
 def saying(word, **more):
@@ -51,7 +53,7 @@ def post(http, body, task_id="no task"):
         answer["result"] = len(result.get("history", ()))
     if isinstance(details := answer.get("error", {}).get("data"), list):
         answer["error"]["data"] = [(fault["type"], fault["loc"]) for fault in details]
-    print(json.dumps(answer, sort_keys=True))
+    print(answer)
 
 
 def envelope(method, params):

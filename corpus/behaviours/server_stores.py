@@ -1,4 +1,4 @@
-"""A subclass of the in-memory store that uses its insides, and an executor that holds on to its task."""
+"""Stores that subclass or wrap the one in memory, and an executor that holds on to its task."""
 
 import asyncio
 from collections import OrderedDict
@@ -6,7 +6,7 @@ from collections import OrderedDict
 from a2a.client import create_text_message_object
 from a2a.server.agent_execution import AgentExecutor
 from a2a.server.request_handlers import DefaultRequestHandler
-from a2a.server.tasks import InMemoryTaskStore, TaskUpdater
+from a2a.server.tasks import InMemoryTaskStore, TaskStore, TaskUpdater
 from a2a.types import MessageSendParams, TaskQueryParams
 from a2a.utils import new_task
 
@@ -26,6 +26,20 @@ class Newest(InMemoryTaskStore):
 
 class Plain(InMemoryTaskStore):
     pass
+
+
+class Front(TaskStore):
+    def __init__(self):
+        self.inner = InMemoryTaskStore()
+
+    async def save(self, *args, **kwargs):
+        await self.inner.save(*args, **kwargs)
+
+    async def get(self, task_id, *args, **kwargs):
+        return await self.inner.get(task_id, *args, **kwargs)
+
+    async def delete(self, task_id, *args):
+        await self.inner.delete(task_id, *args)
 
 
 class Watcher(AgentExecutor):
@@ -54,6 +68,9 @@ async def main():
             task = await handler.on_message_send(MessageSendParams(message=create_text_message_object(content=word)))
         stored = await handler.on_get_task(TaskQueryParams(id=task.id))
         print(count(store), stored.status.state.value, stored.metadata["note"])
+    front = Front()
+    await front.save(task)
+    print((await front.get(task.id)).status.state.value, await front.delete(task.id))
 
 
 asyncio.run(main())

@@ -215,7 +215,7 @@
 
         async def work(updater: TaskUpdater, signed_in):
             if not signed_in:
-                await with_final(updater, True).requires_auth()
+                await with_final(updater, final=True).requires_auth()
             await updater.complete()
     - before: |
         from a2a.server.tasks import TaskUpdater

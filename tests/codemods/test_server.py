@@ -126,6 +126,14 @@ def test_a_database_is_reported_unless_it_starts_empty(url, count, tmp_path):
     assert len(reported(tmp_path, source)) == count
 
 
+@pytest.mark.parametrize("path", ["EXTENDED_AGENT_CARD_PATH", "PREV_AGENT_CARD_WELL_KNOWN_PATH"])
+def test_v1_only_reports_a_path_that_it_stops_serving(path, tmp_path):
+    source = f"from a2a.utils import {path}" + server(REPLY) + f"TestClient(app).get({path})\n"
+    assert reported(tmp_path, source) == []
+    [finding] = manual_findings(apply(tmp_path, v1_only=True))
+    assert f"does not answer at `{path}`" in finding
+
+
 def test_a_store_is_reported_once_callers_have_names(tmp_path):
     source = server(REPLY) + "from starlette.middleware.authentication import AuthenticationMiddleware\n"
     [finding] = reported(tmp_path, source + "app.add_middleware(AuthenticationMiddleware)\n")

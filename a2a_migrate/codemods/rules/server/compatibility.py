@@ -37,6 +37,10 @@ _V1_ONLY = APPLICATIONS | {
     "CompatPushSender": "a2a.server.tasks.BasePushNotificationSender",
     "add_grpc_services": "a2a.types.a2a_pb2_grpc.add_A2AServiceServicer_to_server",
 }
+_OLD_PATHS = {
+    "EXTENDED_AGENT_CARD_PATH": "the call is `GetExtendedAgentCard`",
+    "PREV_AGENT_CARD_WELL_KNOWN_PATH": "use `AGENT_CARD_WELL_KNOWN_PATH`",
+}
 _ROUTE_FACTORIES = ("create_jsonrpc_routes", "create_rest_routes")
 _REFUSED = "Servers now refuse 0.3 callers, and no longer answer at the old card paths."
 
@@ -60,6 +64,13 @@ def stop_serving_03(alias: ast.alias) -> Fix | None:
     if alias.name == "CompatPushSender" and any(isinstance(parent(use), ast.ClassDef) for use in uses):
         return bridge(uses[0], f"{message}, and is given single events: adapt this subclass to them")
     return replace(bridge(uses[0], message, *renamed(alias, uses, new)), notice=_REFUSED)
+
+
+@rule("serves-v03", ast.alias)
+def use_old_path(alias: ast.alias) -> Fix | None:
+    if alias.name not in _OLD_PATHS or not (uses := helper_uses(alias)):
+        return None
+    return bridge(uses[0], f"an agent that speaks only 1.0 does not answer at `{alias.name}`: {_OLD_PATHS[alias.name]}")
 
 
 def _switch(call: ast.Call) -> ast.keyword | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from a2a_migrate.analysis import sdk
-from a2a_migrate.analysis.calls import named_arguments
+from a2a_migrate.analysis.calls import named_arguments, own_callees
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.syntax import (
@@ -84,6 +84,17 @@ def pass_call_context(call: ast.Call) -> Fix | None:
     if _is_optional_parameter(given) and (entry.positional != 0 or keyword(call, slot)):
         return fix(call, message, put(given, _or_anonymous(given))).ambiguous()
     return None
+
+
+@rule("call-context", ast.Call)
+def pass_context_through_own_store(call: ast.Call) -> Fix | None:
+    """A store of the project that hands on `*args` cannot be given the context where it does so."""
+    if len(call.args) != 1 or call.keywords or unpacks(call) or not (invoked(call) or "").startswith("TaskStore."):
+        return None
+    methods = list(own_callees(call, type_of))
+    if not methods or not all(method.args.vararg and len(parameters(method)) < 3 for method in methods):
+        return None
+    return fix(call, "stores need a `ServerCallContext` on 1.x", Append(call, _context_at(call))).ambiguous()
 
 
 @rule("call-context", ast.Call)

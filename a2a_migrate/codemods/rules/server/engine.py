@@ -36,7 +36,10 @@ from a2a_migrate.codemods.rules.server.roles import classes_in_role, own_classes
 
 _OLD, _NEW = "CompatRequestHandler", "a2a.server.request_handlers.DefaultRequestHandler"
 _MESSAGE = f"`{_OLD}` is the 0.3 engine"
-_FAILS_TASKS = "`DefaultRequestHandler` marks a task as failed when its executor raises."
+_DIFFERENCES = (
+    "`DefaultRequestHandler` marks a task as failed when its executor raises, "
+    "and refuses a message to a finished task with -32004 instead of -32602."
+)
 _TASK_FIRST = (
     "if $context.current_task is None:\n    await $queue.enqueue_event(new_task_from_user_message($context.message))"
 )
@@ -171,7 +174,7 @@ def move_to_new_engine(alias: ast.alias) -> Fix | None:
             return bridge(use, f"{_MESSAGE}; to move to `DefaultRequestHandler`, {'; '.join(reasons[:3])}")
     edits = (edit for use in uses for edit in _switched(use))
     found = bridge(uses[0], f"{_MESSAGE}; `DefaultRequestHandler` is the new one", Import(alias, None, _NEW), *edits)
-    return replace(found, notice=_FAILS_TASKS)
+    return replace(found, notice=_DIFFERENCES)
 
 
 def _on_old_engine(project: Project) -> set[Def | None]:

@@ -39,7 +39,7 @@ def keep_final_of_event(call: ast.Call) -> Fix | None:
     status = keyword(call, "status")
     if status and all(_is_implied(*ending) for ending in endings(status.value, final.value)):
         return None
-    return fix(call, _MESSAGE, put(call, "with_final($event, $final)", event=call, final=final.value))
+    return fix(call, _MESSAGE, put(call, "with_final($event, final=$final)", event=call, final=final.value))
 
 
 @rule("stream-end", ast.Attribute, attributes=lambda: _METHODS)
@@ -54,6 +54,6 @@ def keep_final_of_updater(method: ast.Attribute) -> Fix | None:
     possible = endings(given["state"], final) if "state" in given else with_flags(sent.state, final)
     if all(_is_terminal(state) or _is_implied(state, flag) for state, flag in possible):
         return None
-    edit = put(method.value, "with_final($updater, $final)", updater=method.value, final=final or code("False"))
+    edit = put(method.value, "with_final($updater, final=$final)", updater=method.value, final=final or code("False"))
     found = fix(call, _MESSAGE, edit)
     return found if final else replace(found, only_03=False, eras=("0.3",))  # Without `final`, 1.x reads the same.

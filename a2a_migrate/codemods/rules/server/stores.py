@@ -52,7 +52,8 @@ def keep_stored_objects(call: ast.Call) -> Fix | None:
         return None
     edit = Append(call, code("use_copying=False"))
     if _has_named_callers(module_of(call)):
-        message = "on 1.x each user sees only their own tasks: if users share tasks, pass `owner_resolver=lambda _: ''`"
+        when = "if users share tasks, or are named only by a `RequestContextBuilder`"
+        message = f"on 1.x each user sees only their own tasks: {when}, pass `owner_resolver=lambda _: ''`"
         return manual(call, message, edit).ambiguous()
     return fix(call, "on 1.x the store keeps copies, so later changes to a task do not reach it", edit).ambiguous()
 
