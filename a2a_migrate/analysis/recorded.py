@@ -80,6 +80,8 @@ def recorded_argument(node: ast.expr) -> RecordedArgument | None:
 
 def mocked_name(mock: ast.expr) -> str | None:
     """The function, method or class for which a mock stands: its attribute's name, or what `patch` replaced."""
+    if name := _patched_name(mock):
+        return name
     for binder in reaching(mock) if isinstance(mock, ast.Name) else ():
         above = parent(binder)
         patch = above.context_expr if isinstance(above, ast.withitem) else getattr(above, "value", None)
@@ -88,9 +90,15 @@ def mocked_name(mock: ast.expr) -> str | None:
             patches = [node for node in decorators if last_name(node) in ("patch", "object")]
             given = [parameter for parameter in above.args if parameter.arg != "self"]
             patch = dict(zip(given, patches, strict=False)).get(binder)
-        if isinstance(patch, ast.Call) and last_name(patch) in ("patch", "object"):
-            return next((text.rpartition(".")[2] for text in map(string, patch.args[:2]) if text), None)
+        if name := _patched_name(patch):
+            return name
     return last_name(mock)
+
+
+def _patched_name(patch: ast.AST | None) -> str | None:
+    if not isinstance(patch, ast.Call) or last_name(patch) not in ("patch", "object"):
+        return None
+    return next((text.rpartition(".")[2] for text in map(string, patch.args[:2]) if text), None)
 
 
 def calls_mocked_by(mock: ast.expr) -> list[ast.Call]:

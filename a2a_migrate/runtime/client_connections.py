@@ -21,7 +21,7 @@ from a2a.types import (
 from a2a.utils.errors import A2AError
 
 from a2a_migrate.runtime.client_envelopes import RpcFailure, RpcResponse, RpcSuccess
-from a2a_migrate.runtime.client_errors import agent_error, is_rpc_error
+from a2a_migrate.runtime.client_errors import agent_error, as_coded, is_rpc_error
 from a2a_migrate.runtime.client_events import payload_of, updates_only
 from a2a_migrate.runtime.client_factories import get_push_config
 from a2a_migrate.runtime.client_http import call_context, scoped_http
@@ -186,7 +186,7 @@ class JsonRpcClient:
         except A2AError as error:
             if not is_rpc_error(error):
                 raise
-            return RpcFailure(error=agent_error(error))
+            return RpcFailure(error=as_coded(agent_error(error)))
 
     async def _answers(self, call: Callable[..., Any], request: Any, options: Any) -> AsyncIterator[RpcSuccess]:
         request_id, params = self._opened(request)

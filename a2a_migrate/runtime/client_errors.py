@@ -9,7 +9,7 @@ import httpx
 from a2a.client import A2AClientError, A2AClientTimeoutError, AgentCardResolutionError
 from a2a.utils.errors import A2AError
 
-from a2a_migrate.runtime.errors import CodedError, error_model
+from a2a_migrate.runtime.errors import CodedError, error_code, error_model
 
 
 class ClientHTTPError(A2AClientError):
@@ -64,6 +64,32 @@ def agent_error(error: Any) -> Any:
     """The error that an agent sent. 1.x raises it as it is, but keeps a code of the agent's own only in the text."""
     own = re.fullmatch(r"JSON-RPC Error (-?\d+): (.*)", str(error), re.DOTALL)
     return CodedError(code=int(own[1]), message=own[2]) if own else error
+
+
+def as_coded(error: Any) -> CodedError:
+    """Anything with the fields of an error as a `CodedError`: 0.3 read each error off the wire into that one class."""
+    return CodedError(code=error_code(error), message=error.message, data=getattr(error, "data", None))
+
+
+def as_v03_error(error: Any) -> Any:
+    """A client's error with the class name, the text and the `message` that it had on 0.3, to show them."""
+    text = getattr(error, "message", "")
+    if isinstance(error, A2AClientTimeoutError):
+        name, prefix = "A2AClientTimeoutError", "Timeout Error: "
+    elif is_http_error(error):
+        name, prefix = "A2AClientHTTPError", f"HTTP Error {http_status(error)}: "
+        is_refused_call = isinstance(error.__cause__, httpx.HTTPStatusError) and not hasattr(error, "status_code")
+        text = str(error.__cause__) if is_refused_call else re.sub(r" \(HTTP \d+\)", "", text, count=1)
+    elif is_json_error(error):
+        name, prefix, text = "A2AClientJSONError", "JSON Error: ", text.removeprefix("JSON Decode Error: ")
+    elif is_rpc_error(error) and not isinstance(agent_error(error), A2AClientError):
+        name, prefix, text = "A2AClientJSONRPCError", "JSON-RPC Error ", str(error_model(agent_error(error)))
+    else:
+        return error
+    is_own = type(error) not in (ClientHTTPError, ClientJSONError, CodedError)
+    if is_own and not type(error).__module__.startswith("a2a."):
+        return error
+    return type(name, (Exception,), {"message": text})(prefix + text)
 
 
 def with_details(error: Any) -> Any:

@@ -55,7 +55,7 @@ def checked_card(card: AgentCard) -> AgentCard:
 class ConsumingFactory(ClientFactory):
     """A factory whose clients hand each event to these consumers."""
 
-    def __init__(self, config: ClientConfig, consumers: Sequence[Consumer] | None) -> None:
+    def __init__(self, config: ClientConfig, consumers: Sequence[Consumer] | None = None) -> None:
         super().__init__(config)
         self._consumers = consumers
 

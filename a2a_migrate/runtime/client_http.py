@@ -43,6 +43,9 @@ class _ScopedHttp:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._http, name)
 
+    def __eq__(self, other: object) -> bool:
+        return self is other or self._http is other
+
     def build_request(self, *args: Any, headers: Any = None, **kwargs: Any) -> httpx.Request:
         merged = self.headers.copy()
         merged.update(headers)
@@ -63,6 +66,12 @@ def scoped_http(http: httpx.AsyncClient | None, extensions: Sequence[str] | None
     if extensions:
         view.headers.update(dict.fromkeys(("A2A-Extensions", "X-A2A-Extensions"), ",".join(extensions)))
     return view
+
+
+def requested_extensions(config: ClientConfig) -> list[str]:
+    """The extensions that `scoped_http` was given for this config."""
+    http: Any = config.httpx_client
+    return http.headers.get_list("A2A-Extensions", split_commas=True) if isinstance(http, _ScopedHttp) else []
 
 
 def client_config(**options: Any) -> ClientConfig:

@@ -3,11 +3,25 @@
 import base64
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, ClassVar
+from unittest.mock import call
 
-from a2a.types import AgentCard, AgentInterface, Part, TaskStatus, TaskStatusUpdateEvent
+from a2a.types import (
+    AgentCapabilities,
+    AgentInterface,
+    Message,
+    Part,
+    Task,
+    TaskArtifactUpdateEvent,
+    TaskStatus,
+    TaskStatusUpdateEvent,
+)
+from pydantic import BaseModel
 
-from a2a_migrate.runtime.enums import parse_role, parse_state
+from a2a_migrate.runtime.cards import security_requirements
+from a2a_migrate.runtime.conversion import as_v03, is_sdk_object, v03_model
+from a2a_migrate.runtime.enums import parse_role, parse_state, state_text
 from a2a_migrate.runtime.kinds import is_final
 
 
@@ -22,9 +36,21 @@ class V1Double:
     """
 
     _FILE_FIELDS = (("raw", "bytes"), ("url", "uri"), ("filename", "name"), ("media_type", "mime_type"))
+    _CLASSES: ClassVar[dict[str, type]] = {
+        "message": Message,
+        "task": Task,
+        "status-update": TaskStatusUpdateEvent,
+        "artifact-update": TaskArtifactUpdateEvent,
+    }
 
     def __init__(self, cls: type, double: Any) -> None:
-        vars(self).update(_cls=cls, _double=double)
+        vars(self).update(_usual_cls=cls, _double=double)
+
+    @property
+    def _cls(self) -> Any:
+        """One function of a test may make doubles of several kinds."""
+        kind = getattr(self._double, "kind", None)
+        return self._CLASSES.get(kind, self._usual_cls) if isinstance(kind, str) else self._usual_cls
 
     @property  # type: ignore[misc]
     def __class__(self) -> Any:
@@ -41,18 +67,24 @@ class V1Double:
     def __str__(self) -> str:
         return str(self._double)
 
+    def __eq__(self, other: object) -> bool:
+        return bool(self._double == inner_double(other))
+
+    def __hash__(self) -> int:
+        return id(self._double)
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
         if self._cls is Part and name != "root":
             return self._of_part(name)
-        if self._cls is AgentCard and name == "supported_interfaces":
-            return self._interfaces()
-        value = getattr(self._double, name)
-        if value is None and name in ("artifacts", "history"):
-            setattr(self._double, name, value := [])
-        if name == "status" and type(value) not in (TaskStatus, V1Double, str, type(None)):
-            return V1Double(TaskStatus, value)
+        if not (field := self._cls.DESCRIPTOR.fields_by_name.get(name)):
+            return getattr(self._double, name)
+        if derive := getattr(V1Double, f"_derive_{name}", None):
+            return derive(self)
+        value = self._field(name)
+        if field.message_type:
+            return self._held(name, field.message_type._concrete_class, value)
         label = getattr(value, "value", value)
         if name in ("state", "role") and isinstance(label, str):
             with suppress(ValueError):
@@ -72,9 +104,51 @@ class V1Double:
         options = ["raw", "url"] if kind == "file" else [kind] if kind else ["text", "data", "raw", "url"]
         return next((name for name in options if self._given(name) is not None), options[-1] if kind else None)
 
-    def _interfaces(self) -> list[AgentInterface]:
-        url, transport = (self._given(name) for name in ("url", "preferred_transport"))
-        return [AgentInterface(url=url, protocol_binding=transport or "JSONRPC", protocol_version="0.3.0")]
+    def _field(self, name: str) -> Any:
+        """A fake may leave out what was optional, as the migrated code has dropped the default of its `getattr`."""
+        old = v03_model(self._cls).model_fields.get(name)
+        return getattr(self._double, name) if not old or old.is_required() else getattr(self._double, name, None)
+
+    def _held(self, name: str, cls: Any, value: Any) -> Any:
+        """The doubles in this one answer as it does."""
+        if value is None and name in ("artifacts", "history"):
+            setattr(self._double, name, value := [])
+        if isinstance(value, list):
+            value[:] = [self._answering(cls, item) for item in value]
+        elif name in ("status", "message", "artifact"):
+            return self._answering(cls, value)
+        return value
+
+    @staticmethod
+    def _answering(cls: Any, value: Any) -> Any:
+        is_double = _is_mock(value) or (hasattr(value, "__dict__") and not isinstance(value, BaseModel | str))
+        is_new = type(value) is not V1Double and not is_sdk_object(value)
+        return V1Double(cls, value) if is_double and is_new else value
+
+    def _derive_supported_interfaces(self) -> list[AgentInterface]:
+        version = self._given("protocol_version") or "0.3.0"
+        others = self._given("additional_interfaces") or ()
+        addresses = [(self._given("url"), self._given("preferred_transport") or "JSONRPC")]
+        addresses += [(one.url, self._answering(AgentInterface, one).protocol_binding) for one in others]
+        return [AgentInterface(url=url, protocol_binding=kind, protocol_version=version) for url, kind in addresses]
+
+    def _derive_protocol_binding(self) -> Any:
+        return self._given("transport") or self._double.protocol_binding
+
+    def _derive_capabilities(self) -> Any:
+        given = getattr(self._double, "capabilities", None)
+        has_extended_card = getattr(self._double, "supports_authenticated_extended_card", None)
+        if is_sdk_object(given) and not isinstance(has_extended_card, bool):
+            return given
+        capabilities = V1Double(AgentCapabilities, SimpleNamespace() if given is None else given)
+        vars(capabilities)["extended_agent_card"] = has_extended_card
+        return capabilities
+
+    def _derive_security_requirements(self) -> Any:
+        return security_requirements(self._given("security"))
+
+    def _derive_return_immediately(self) -> bool:
+        return self._given("blocking") is False
 
     def _layers(self) -> Iterator[Any]:
         """What 1.x merges into one part: the wrapper, its `root`, and that one's `file`."""
@@ -105,6 +179,11 @@ class V1Double:
         return getattr(next(holders, self._double), name)
 
 
+def inner_double(double: Any) -> Any:
+    """The mock or fake in a `V1Double`."""
+    return double._double if type(double) is V1Double else double
+
+
 def is_final_state(state: Any) -> bool:
     """Whether an update to this state ends the stream, which on 0.3 its `final` said."""
     return is_final(TaskStatusUpdateEvent(status=TaskStatus(state=state)))
@@ -113,3 +192,11 @@ def is_final_state(state: Any) -> bool:
 def was_final(update_status_call: Any) -> bool:
     """Whether a recorded call of `update_status` ended the stream."""
     return is_final_state(update_status_call.args[0] if update_status_call.args else update_status_call.kwargs["state"])
+
+
+def v03_call(recorded: Any) -> Any:
+    """A mock's recorded call, or a list of them, in a form that prints its state and SDK objects as 0.3 did."""
+    if isinstance(recorded, list) or recorded is None:
+        return recorded and [v03_call(one) for one in recorded]
+    named = {name: state_text(value) if name == "state" else as_v03(value) for name, value in recorded.kwargs.items()}
+    return call(*map(state_text, as_v03(recorded.args)), **named)

@@ -12,7 +12,7 @@ from a2a.client.errors import (
     A2AClientJSONRPCError,
     A2AClientTimeoutError,
 )
-from a2a.types import GetTaskRequest, JSONRPCError, JSONRPCErrorResponse, TaskQueryParams
+from a2a.types import GetTaskRequest, JSONRPCError, JSONRPCErrorResponse, TaskNotFoundError, TaskQueryParams
 
 CARD = {
     "name": "Old",
@@ -70,21 +70,23 @@ async def main():
         except A2AClientJSONError:
             print(case, "is no card")
         except A2AClientError as error:
-            print(case, hasattr(error, "status_code") and error.status_code)
+            print(case, hasattr(error, "status_code") and error.status_code, error.message)
 
     card = await A2ACardResolver(http, "http://old.example.com/card").get_agent_card()
     client = ClientFactory(ClientConfig(httpx_client=http)).create(card)
     for case in ("denied", "down", "slow", "html", "gone", "own"):
         print(case, await by_clause(client.get_task(TaskQueryParams(id=case))))
-    for case in ("denied", "slow", "html", "gone"):
+    for case in ("denied", "down", "slow", "html", "gone", "own"):
         try:
             await client.get_task(TaskQueryParams(id=case))
         except A2AClientError as error:
-            print(case, by_test(error))
+            print(case, by_test(error), type(error).__name__, f"{error}")
 
     legacy = A2AClient(http, card)
     for case in ("gone", "own"):
         print((await legacy.get_task(GetTaskRequest(id=1, params=TaskQueryParams(id=case)))).model_dump())
+    refusal = (await legacy.get_task(GetTaskRequest(id=1, params=TaskQueryParams(id="gone")))).root.error
+    print(isinstance(refusal, JSONRPCError), isinstance(refusal, TaskNotFoundError))
     print(await by_clause(legacy.get_task(GetTaskRequest(id=1, params=TaskQueryParams(id="denied")))))
 
     made = A2AClientJSONRPCError(JSONRPCErrorResponse(error=JSONRPCError(code=-32051, message="made")))

@@ -142,7 +142,7 @@
   level: fix
   why: >-
     On 1.x an agent's errors arrive as `TaskNotFoundError` and its siblings, which `except A2AClientError` lets through.
-    HTTP and JSON failures have no class of their own.
+    HTTP and JSON failures have no class of their own, and every error has another text.
   examples:
     - before: |
         from a2a.client import A2AClientHTTPError

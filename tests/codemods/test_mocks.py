@@ -111,6 +111,32 @@ def test_patch_of_a_name_that_became_a_helper(tmp_path):
     assert_behaves_as_before(project(tmp_path, lazy=dedent(lazy), main=dedent(main)))
 
 
+def test_patched_factory_and_config(tmp_path):
+    maker = """\
+        from a2a.client import ClientConfig, ClientFactory
+
+        def make(card, consumers):
+            config = ClientConfig(supported_transports=["JSONRPC"], push_notification_configs=["hook"])
+            return ClientFactory(config, consumers=consumers).create(card)
+
+        def with_extension():
+            return ClientConfig(extensions=["urn:a", "urn:b"])
+    """
+    main = """\
+        from unittest.mock import patch
+
+        import maker
+
+        with patch("maker.ClientFactory") as factory, patch.object(maker, "ClientConfig") as config:
+            maker.make("card", [print])
+        factory.assert_called_once_with(config.return_value, consumers=[print])
+        config.assert_called_once_with(supported_transports=["JSONRPC"], push_notification_configs=["hook"])
+        print(config.call_args.kwargs["supported_transports"], config.call_args[1]["push_notification_configs"])
+        print(maker.with_extension().extensions)
+    """
+    assert_behaves_as_before(project(tmp_path, maker=dedent(maker), main=dedent(main)))
+
+
 def test_fixture_that_a_test_changes(tmp_path):
     main = f"import pytest\n\nassert not pytest.main(['-p', 'no:terminal', {str(tmp_path)!r}])\nprint('passed')\n"
     assert_behaves_as_before(project(tmp_path, agent=AGENT, conftest=CONFTEST, test_agent=SUITE, main=main))
@@ -132,6 +158,37 @@ import agent
     [
         ('patch("agent.TextPart")', "patch-target", "to patch"),
         ('patch("a2a.server.apps.rest")', "patch-target", "1.x has no `a2a.server.apps.rest`"),
+        (
+            """\
+            from a2a.utils.task import apply_history_length
+
+            apply_history_length(None, 1)
+            patch("a2a.utils.task.apply_history_length")
+            """,
+            "patch-target",
+            "calls a helper in place of",
+        ),
+        (
+            """\
+            from a2a.client import A2AClient
+
+            http = MagicMock()
+            http.post.return_value.json.return_value = {"jsonrpc": "2.0"}
+            A2AClient(http, url="http://agent.example")
+            """,
+            "patch-target",
+            "no longer calls `post`",
+        ),
+        (
+            """\
+            from a2a.client import ClientFactory
+
+            ClientFactory(None).create(None, consumers=[print])
+            MagicMock().create.assert_called_with(None, consumers=[print])
+            """,
+            "call-assertion",
+            "inside one of its `interceptors`",
+        ),
         ('patch.dict(sys.modules, {"a2a.types": MagicMock()})', "stubbed-sdk", "stubs SDK 0.3"),
         (
             """\
@@ -187,6 +244,8 @@ def test_what_cannot_hold_is_reported(source, rule, advice, tmp_path):
     [
         'part = MagicMock()\npart.text = "from another library"\nreply = MagicMock(parts=[part])\n',
         'pod = MagicMock()\npod.status.state = "failed"\npod.status.message = None\n',
+        'api = MagicMock()\napi.get_pod.return_value.status.state = "failed"\napi.run.return_value = "failed"\n',
+        'reply = MagicMock()\nreply.message.role = "user"\nreply.message.parts = [MagicMock(text="other")]\n',
         'config = MagicMock()\nconfig.root = "/srv"\nconfig.url = "http://example.com"\n',
         'patch("agent.start")\npatch("a2a.client.A2ACardResolver.get_agent_card")\n',
     ],

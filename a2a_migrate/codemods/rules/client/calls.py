@@ -9,8 +9,10 @@ from a2a_migrate.analysis.flow import places
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.project import Project
+from a2a_migrate.analysis.recorded import mocked_name
 from a2a_migrate.analysis.syntax import (
     argument,
+    call_of,
     is_constant,
     keyword,
     last_name,
@@ -23,15 +25,20 @@ from a2a_migrate.analysis.types import MOCK, Instance, is_vague, literals, sdk_n
 from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Append, Edit, Fix, Remove, code, fix, manual, put
 from a2a_migrate.codemods.era import shows_1x
-from a2a_migrate.codemods.registry import rule
-from a2a_migrate.codemods.rules.client.doubles import sending_is_faked
+from a2a_migrate.codemods.registry import SdkCall, rule
+from a2a_migrate.codemods.rules.client.doubles import RENAMED_METHODS, faked_methods
 from a2a_migrate.codemods.rules.client.helpers import helper_called
 
+_REQUESTS_BY_USER = {
+    "SubscribeToTaskRequest($task)": {"resubscribe", "on_resubscribe_to_task", "TaskResubscriptionRequest"},
+    "GetTaskPushNotificationConfigRequest(task_id=$id)": {"get_task_callback", "GetTaskPushNotificationConfigRequest"},
+    "GetTaskRequest($task)": {"get_task", "on_get_task"},
+}
 _UNARY_CALLS = ("get_task", "cancel_task", "set_task_callback", "get_task_callback", "get_card")
 _LEFT_OPEN = "on 1.x a client that closes leaves open the httpx client that it was given"
 _ERROR_DETAILS = (
-    "When an agent still on 0.3 answers with an error, a 1.x client drops its `data`, and its code if that is the "
-    "agent's own."
+    "A client's errors have other class names and texts in logs. In a stream from an agent still on 0.3, an error "
+    "loses its `data`, and its code if that is the agent's own."
 )
 
 
@@ -88,9 +95,9 @@ def _is_told(method: ast.Attribute, request: ast.expr | None) -> bool:
     return request is not None and is_vague(type_of(method.value)) and wanted in sdk_names(type_of(request))
 
 
-@rule("client-call", ast.Call)
+@rule("client-call", calls=("send_message",))
 def send(call: ast.Call) -> Fix | None:
-    if not isinstance(method := call.func, ast.Attribute) or method.attr != "send_message":
+    if not isinstance(method := call.func, ast.Attribute):
         return None
     message = argument(call, 0, "request")
     is_traced = "Client" in sdk_names(type_of(method.value)) or callee(call) == "Client.send_message"
@@ -101,7 +108,7 @@ def send(call: ast.Call) -> Fix | None:
     is_alone = len(sdk_names(type_of(method.value))) == 1 and not any(
         isinstance(atom, Instance) for atom in type_of(method.value)
     )
-    if message and is_alone and not unpacks(call) and not sending_is_faked(call):
+    if message and is_alone and not unpacks(call) and "send_message" not in faked_methods(call):
         edits = [*_request_edits(call, message), *_context_edits(call), *_with_running_task(call)]
     else:
         edits = [put(call, "stream_message($all)", all=[method.value, *call.args, *call.keywords])]
@@ -120,9 +127,9 @@ def _request_edits(call: ast.Call, message: ast.expr) -> Iterator[Edit]:
     yield put(message, "SendMessageRequest($fields)", fields=fields)
 
 
-@rule("client-call", ast.Call)
+@rule("client-call", calls=("resubscribe",))
 def resubscribe(call: ast.Call) -> Fix | None:
-    if not isinstance(method := call.func, ast.Attribute) or method.attr != "resubscribe":
+    if not isinstance(method := call.func, ast.Attribute):
         return None
     if callee(call) != "Client.resubscribe" and not _is_told(method, argument(call, 0, "request")):
         return None
@@ -130,24 +137,42 @@ def resubscribe(call: ast.Call) -> Fix | None:
     return fix(call, "on 1.x this is `subscribe`, which yields the task first and then each update without it", edit)
 
 
-@rule("client-call", ast.Call)
+@rule("client-call", SdkCall)
 def name_task(call: ast.Call) -> Fix | None:
-    """`TaskIdParams` served three requests, and is renamed for cancelling unless it is seen to serve another."""
+    """`TaskIdParams` served several requests, and is renamed for cancelling unless it is seen to serve another."""
     if sdk_name(call.func) != "TaskIdParams" or not (task := keyword(call, "id")):
         return None
-    users = {last_name(user) for place in places(call) if (user := receiving_call(place))}
-    if users and users <= {"resubscribe", "TaskResubscriptionRequest"}:
-        edit = put(call, "SubscribeToTaskRequest($task)", task=task)
-    elif users and users <= {"get_task_callback", "GetTaskPushNotificationConfigRequest"}:
-        edit = put(call, "GetTaskPushNotificationConfigRequest(task_id=$task)", task=task.value)
-    else:
+    users = {_name_called(user) for place in places(call) if (user := receiving_call(place))}
+    for template, served in _REQUESTS_BY_USER.items():
+        if users and users <= served:
+            edit = put(call, template, task=task) if "$task" in template else put(call, template, id=task.value)
+            return fix(call, "on 1.x each call has a request class of its own", edit)
+    return None
+
+
+def _name_called(call: ast.Call) -> str | None:
+    """What is called, or what a mock is asserted to have been called as."""
+    is_assertion = isinstance(call.func, ast.Attribute) and call.func.attr.startswith("assert_")
+    return mocked_name(call.func.value) if is_assertion and isinstance(call.func, ast.Attribute) else last_name(call)
+
+
+@rule("client-call", ast.Attribute, attributes=lambda: RENAMED_METHODS)
+def call_real_or_faked(method: ast.Attribute) -> Fix | None:
+    if method.attr not in faked_methods(method) or not (call := call_of(method)) or helper_called(method.value):
         return None
-    return fix(call, "on 1.x each call has a request class of its own", edit)
+    is_told = method.attr.endswith("_callback") and _is_told(method, argument(call, 0, "request"))
+    if callee(call) != f"Client.{method.attr}" and not is_told:
+        return None
+    arguments = [*call.args, *call.keywords]
+    edit = put(call, "v03_methods($client).$name($all)", client=method.value, name=method.attr, all=arguments)
+    return fix(call, f"1.x has another name for `{method.attr}`, which the tests fake", edit)
 
 
-@rule("client-call", ast.Call)
+@rule("client-call", calls=_UNARY_CALLS)
 def call_once(call: ast.Call) -> Iterator[Fix]:
-    if not isinstance(method := call.func, ast.Attribute) or method.attr not in _UNARY_CALLS:
+    if not isinstance(method := call.func, ast.Attribute):
+        return
+    if helper_called(method.value) == "v03_methods" or call_real_or_faked(method):
         return
     context = keyword(call, "context")
     request = argument(call, 0, "request")
@@ -176,7 +201,7 @@ def _get_push_config(call: ast.Call, client: ast.expr) -> Fix:
     return fix(call, "1.x finds a push config only by its id, where 0.3 gave the first", edit)
 
 
-@rule("client-call", ast.Call)
+@rule("client-call", SdkCall)
 def close(call: ast.Call) -> Fix | None:
     if not isinstance(call.func, ast.Attribute) or callee(call) != "Client.close":
         return None

@@ -4,16 +4,19 @@ import ast
 from collections.abc import Iterator
 
 from a2a_migrate.analysis.calls import callers, passed_for
-from a2a_migrate.analysis.flow import places, reads_of
+from a2a_migrate.analysis.flow import may_be_changed, places, reads_of
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.syntax import Def, argument, call_of, is_repeatable, keyword, last_name, parent, unpacks
 from a2a_migrate.analysis.types import sdk_names
 from a2a_migrate.codemods.access import callee, calls_library
 from a2a_migrate.codemods.edits import Edit, Fix, Remove, Value, code, fix, manual, put
-from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.registry import SdkCall, rule
+from a2a_migrate.codemods.rules.client.doubles import connecting_is_faked
+from a2a_migrate.codemods.rules.client.helpers import helper_called
 
-_OLD_OPTIONS = ("supported_transports", "push_notification_configs", "extensions")
+OLD_OPTIONS = ("supported_transports", "push_notification_configs", "extensions")
 _OWN_REQUESTS = ("post", "stream", "request", "build_request")
 _ASK_PER_CALL = "pass `context=call_context(extensions=...)` on each call"
 
@@ -50,26 +53,31 @@ def _sends_other_requests(http: ast.expr) -> bool:
     return any(isinstance(use, ast.Attribute) and use.attr in _OWN_REQUESTS for use in uses)
 
 
-@rule("client-config", ast.Call)
+@rule("client-config", SdkCall, calls=("replace",))
 def configure(call: ast.Call) -> Iterator[Fix]:
     is_copy = calls_library(call, "dataclasses.replace") and bool(call.args) and _is_config(call.args[0])
     if not is_copy and callee(call) != "ClientConfig":
         return
-    old = [name for name in _OLD_OPTIONS if keyword(call, name)]
+    old = [name for name in OLD_OPTIONS if keyword(call, name)]
     extensions = keyword(call, "extensions")
     if len(call.args) > 7:
         yield manual(call, "the last options of `ClientConfig` changed on 1.x: pass them by name")
     elif extensions and (is_copy or keyword(call, "grpc_channel_factory")):
         yield manual(extensions, f"`ClientConfig` has no `extensions` on 1.x: {_ASK_PER_CALL}")
-    elif unpacks(call) and not is_copy and not call.args and any(name in module_of(call).text for name in _OLD_OPTIONS):
+    elif not is_copy and hides_options(call):
         yield fix(call, "`ClientConfig` takes other options on 1.x", put(call.func, "client_config")).ambiguous(not old)
-    elif edits := [*_option_edits(call), *(() if is_copy else _http_edits(call))]:
+    elif edits := [*option_edits(call), *(() if is_copy else _http_edits(call))]:
         message = f"`ClientConfig` takes no `{'`, `'.join(old)}` on 1.x"
-        shared = "1.x puts `A2A-Version: 1.0` on this httpx client, which would make its other requests fail"
+        shared = "1.x puts `A2A-Version: 1.0` on all requests of this httpx client, and drops the details of 0.3 errors"
         yield fix(call, message if old else shared, *edits).ambiguous(not old)
 
 
-def _option_edits(call: ast.Call) -> Iterator[Edit]:
+def hides_options(call: ast.Call) -> bool:
+    """Whether old options may be among those that are unpacked into `ClientConfig`."""
+    return unpacks(call) and not call.args and any(name in module_of(call).text for name in OLD_OPTIONS)
+
+
+def option_edits(call: ast.Call) -> Iterator[Edit]:
     if named := keyword(call, "supported_transports"):
         yield put(named, "supported_protocol_bindings=$value", value=named.value)
     if named := keyword(call, "push_notification_configs"):
@@ -86,11 +94,21 @@ def _http_edits(call: ast.Call) -> Iterator[Edit]:
         yield Remove(extensions)
     elif extensions:
         yield put(extensions, "httpx_client=scoped_http(None, $extensions)", extensions=extensions.value)
-    elif http and _sends_other_requests(http):
+    elif http and not helper_called(http) and (_sends_other_requests(http) or _needs_error_details(call)):
         yield put(http, "scoped_http($http)", http=http)
 
 
-@rule("client-config", ast.Attribute, attributes=lambda: _OLD_OPTIONS[1:])
+def _needs_error_details(call: ast.Call) -> bool:
+    """A test that fakes the factory may look for the very httpx client in the config."""
+    return module_of(call).project.memo(_reads_error_details) and not connecting_is_faked(call)
+
+
+def _reads_error_details(project: Project) -> bool:
+    modules = (module for module in project.modules.values() if "A2AClientJSONRPCError" in module.text)
+    return any(module.attributes.keys() & {"code", "data"} for module in modules)
+
+
+@rule("client-config", ast.Attribute, attributes=lambda: OLD_OPTIONS[1:])
 def use_option(node: ast.Attribute) -> Fix | None:
     if not _is_config(config := node.value):
         return None
@@ -98,6 +116,8 @@ def use_option(node: ast.Attribute) -> Fix | None:
     above = parent(node)
     assigned = above.value if isinstance(above, ast.Assign) and above.targets == [node] else None
     appending = call_of(above) if last_name(above) == "append" else None
+    if node.attr == "extensions" and isinstance(node.ctx, ast.Load) and not may_be_changed(node):
+        return fix(node, message, put(node, "requested_extensions($config)", config=config))
     if not is_repeatable(config) or (node.attr == "extensions" and not assigned):
         return manual(node, f"{message}: {_ASK_PER_CALL if node.attr == 'extensions' else 'use the singular'}")
     holes = {"config": config}

@@ -8,6 +8,7 @@ from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.relevance import is_test_file
 from a2a_migrate.analysis.syntax import call_of, keyword, last_name, parent, string
 
+RENAMED_METHODS = ("get_card", "set_task_callback", "get_task_callback", "add_event_consumer", "add_request_middleware")
 _DOUBLES = ("Mock", "SimpleNamespace", "Fake", "Dummy", "Stub")
 
 
@@ -17,14 +18,17 @@ def _tests(project: Project) -> Iterator[Module]:
             yield module
 
 
-def _fakes_sending(project: Project) -> bool:
-    return any(
-        "send_message" in module.binders
-        or any(not call_of(node) for node in module.attributes.get("send_message", ()))
-        or any(named.arg == "send_message" for named in module.nodes(ast.keyword))
-        or any(string(node) == "send_message" for node in module.nodes(ast.Constant))
-        for module in _tests(project)
-    )
+def _faked_methods(project: Project) -> set[str]:
+    def is_faked(name: str, module: Module) -> bool:
+        return name in module.text and (
+            name in module.binders
+            or any(not call_of(node) for node in module.attributes.get(name, ()))
+            or any(named.arg == name for named in module.nodes(ast.keyword))
+            or any(f".{string(node)}".endswith(f".{name}") for node in module.nodes(ast.Constant))
+        )
+
+    methods = ("send_message", "resubscribe", *RENAMED_METHODS)
+    return {name for module in _tests(project) for name in methods if is_faked(name, module)}
 
 
 def _fakes_envelopes(project: Project) -> bool:
@@ -41,15 +45,16 @@ def _fakes_envelopes(project: Project) -> bool:
 
 
 def _fakes_connecting(project: Project) -> bool:
-    return any("ClientFactory" in module.text and "patch" in module.text for module in _tests(project))
+    tests = (module.text for module in _tests(project) if "patch" in module.text)
+    return any("ClientFactory" in text or "ClientConfig" in text for text in tests)
 
 
 def connecting_is_faked(node: ast.AST) -> bool:
     return module_of(node).project.memo(_fakes_connecting)
 
 
-def sending_is_faked(node: ast.AST) -> bool:
-    return module_of(node).project.memo(_fakes_sending)
+def faked_methods(node: ast.AST) -> set[str]:
+    return module_of(node).project.memo(_faked_methods)
 
 
 def envelopes_are_faked(node: ast.AST) -> bool:

@@ -24,6 +24,7 @@ from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Edit, Fix, InsertBefore, Ref, Value, code, either, fix, manual, put
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.client.helpers import helper_called
+from a2a_migrate.codemods.sinks import is_log_call, is_shown
 
 _TESTS = {
     "A2AClientHTTPError": "is_http_error",
@@ -86,7 +87,9 @@ def _own_error(node: ast.expr, name: str) -> Fix | None:
     if name in _OWN_CLASSES:
         return fix(node, _gone(name), put(node, _OWN_CLASSES[name]))
     if (call := call_of(node)) and (response := argument(call, 0, "error")):
-        return fix(call, "on 1.x an agent's error is raised as itself", put(call, "$response.error", response=response))
+        is_real = sdk_names(type_of(response)) == {"JSONRPCErrorResponse"}
+        edit = put(call, "$response.error" if is_real else "as_coded($response.error)", response=response)
+        return fix(call, "on 1.x an agent's error is raised as itself", edit)
     return None
 
 
@@ -118,6 +121,28 @@ def read_detail(node: ast.expr) -> Fix | None:
     elif isinstance(node, ast.Call) and node.args[2:] and type_of(error) != sdk.described(owner):
         value = code("$value if $test else $default", value=value, test=test, default=node.args[2])
     return fix(node, message, put(node, value)).ambiguous(owner not in kinds)
+
+
+@rule("client-error", ast.ExceptHandler)
+def show_as_before(handler: ast.ExceptHandler) -> Iterator[Fix]:
+    """Outside logs, where the text of an error may be searched or passed on."""
+    if not handler.name or "A2AClient" not in (module := module_of(handler)).text:
+        return
+    for error in module.reads(handler.name, handler.body[0]):
+        if reaching(error) != [handler] or not (is_shown(error) or _names_or_quotes(error)):
+            continue
+        is_logged = any(isinstance(above, ast.Call) and is_log_call(above) for _, above in lineage(error))
+        if not is_logged and sdk.has_ancestor(type_of(error), "A2AClientError"):
+            edit = put(error, "as_v03_error($error)", error=error)
+            yield fix(error, "this error has another class name and text on 1.x", edit).ambiguous()
+
+
+def _names_or_quotes(error: ast.expr) -> bool:
+    """`error.message`, or the `__name__` of its class."""
+    match above := parent(error):
+        case ast.Attribute(attr="__class__") | ast.Call(func=ast.Name(id="type")):
+            return last_name(parent(above)) == "__name__"
+    return isinstance(above, ast.Attribute) and above.attr == "message" and isinstance(above.ctx, ast.Load)
 
 
 def _may_be_any_error(error: ast.expr) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.calls import named_arguments
 from a2a_migrate.analysis.inference import type_of
-from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.module import Module, module_of
 from a2a_migrate.analysis.relevance import imported_module
 from a2a_migrate.analysis.syntax import (
     alternatives,
@@ -24,11 +24,11 @@ from a2a_migrate.analysis.types import sdk_names
 from a2a_migrate.analysis.variables import resolve
 from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Append, Edit, Fix, Piece, Remove, bridge, code, fix, manual, put
-from a2a_migrate.codemods.registry import rule
-from a2a_migrate.codemods.rules.client.doubles import connecting_is_faked
+from a2a_migrate.codemods.registry import SdkCall, rule
+from a2a_migrate.codemods.rules.client.doubles import connecting_is_faked, faked_methods
 from a2a_migrate.codemods.rules.client.helpers import helper_called
 
-_CONNECTIONS = {
+CONNECTIONS = {
     "JsonRpcTransport": "AgentConnection",
     "RestTransport": "AgentConnection",
     "GrpcTransport": "GrpcConnection",
@@ -43,12 +43,20 @@ def _dropped(call: ast.Call, name: str, value: ast.expr) -> Remove:
     return Remove(keyword(call, name) or value)
 
 
-@rule("client-factory", ast.Call)
+@rule("client-factory", SdkCall)
 def make_factory(call: ast.Call) -> Fix | None:
-    if sdk_name(call.func) != "ClientFactory" or not (consumers := argument(call, 1, "consumers")):
+    if sdk_name(call.func) != "ClientFactory":
         return None
-    edit = _dropped(call, "consumers", consumers) if _is_empty(consumers) else put(call.func, "ConsumingFactory")
-    return fix(call, "1.x has no consumers; an interceptor calls them", edit)
+    consumers, message = argument(call, 1, "consumers"), "1.x has no consumers; an interceptor calls them"
+    if (consumers and not _is_empty(consumers)) or factory_is_replaced(module_of(call)):
+        return fix(call, message, put(call.func, "ConsumingFactory"))
+    return fix(call, message, _dropped(call, "consumers", consumers)) if consumers else None
+
+
+def factory_is_replaced(module: Module) -> bool:
+    """Whether the module's factories all become a `ConsumingFactory`, so that one patch reaches them."""
+    calls = (call for call in module.project.calls_named("ClientFactory") if module_of(call) is module)
+    return connecting_is_faked(module.tree) and any(argument(call, 1, "consumers") for call in calls)
 
 
 @rule("client-factory", ast.Attribute, attributes=lambda: ("connect",))
@@ -79,7 +87,7 @@ def _is_built_here(card: ast.expr, depth: int = 0) -> bool:
     return bool(values) and all(value and _is_built_here(value, depth + 1) for value in values)
 
 
-@rule("client-factory", ast.Call)
+@rule("client-factory", SdkCall)
 def create(call: ast.Call) -> Iterator[Fix]:
     if callee(call) != "ClientFactory.create":
         return
@@ -112,16 +120,18 @@ def _interceptor_edits(call: ast.Call, given: dict[str, ast.expr]) -> Iterator[E
         yield Append(call, code("interceptors=$own", own=own))
 
 
-@rule("client-factory", ast.Call)
+@rule("client-factory", SdkCall)
 def add_consumer(call: ast.Call) -> Fix | None:
     if not isinstance(call.func, ast.Attribute) or callee(call) != "Client.add_event_consumer":
+        return None
+    if call.func.attr in faked_methods(call):
         return None
     consumer = [*call.args, *(named.value for named in call.keywords)]
     edit = put(call, "$client.add_interceptor(EventConsumers([$consumer]))", client=call.func.value, consumer=consumer)
     return fix(call, "1.x has no consumers; an interceptor calls them", edit)
 
 
-@rule("client-factory", ast.Call)
+@rule("client-factory", SdkCall)
 def minimal_card(call: ast.Call) -> Fix | None:
     if callee(call) != "minimal_agent_card" or helper_called(parent(call)):
         return None
@@ -134,7 +144,7 @@ def minimal_card(call: ast.Call) -> Fix | None:
     return fix(call, message, *edits, put(call, 'speaking("0.3", $card)', card=call)).ambiguous()
 
 
-@rule("client-factory", ast.Call)
+@rule("client-factory", SdkCall)
 def resolve_card(call: ast.Call) -> Fix | None:
     """Only where the program is ready for a card that cannot be read."""
     if callee(call) != "A2ACardResolver.get_agent_card" or not isinstance(card := parent(call), ast.Await):
@@ -146,15 +156,15 @@ def resolve_card(call: ast.Call) -> Fix | None:
     return fix(call, "1.x reads any JSON object as a card", put(card, "checked_card($card)", card=card)).ambiguous()
 
 
-@rule("client-factory", ast.Call)
+@rule("client-factory", SdkCall)
 def use_transport(call: ast.Call) -> Fix | None:
     name = sdk_name(call.func)
     if callee(call) == "ClientFactory.register":
         message = "on 1.x a producer takes `(card, url, config)`, and its transport has the methods of 1.x"
         return manual(call, message).ambiguous()
-    if name not in _CONNECTIONS:
+    if name not in CONNECTIONS:
         return None
-    edits: list[Edit] = [put(call.func, _CONNECTIONS[name])]
+    edits: list[Edit] = [put(call.func, CONNECTIONS[name])]
     if name == "RestTransport":
         edits.append(Append(call, code('binding="HTTP+JSON"')))
     return fix(call, f"on 1.x `{name}` speaks only 1.0, and takes and gives other things", *edits).ambiguous()
@@ -162,13 +172,13 @@ def use_transport(call: ast.Call) -> Fix | None:
 
 @rule("client-factory", ast.Module)
 def annotate_transport(tree: ast.Module) -> Iterator[Fix]:
-    for name, new in _CONNECTIONS.items():
+    for name, new in CONNECTIONS.items():
         for node in module_of(tree).names.get(name, ()):
             if in_annotation(node) and sdk_name(node) == name:
                 yield fix(node, f"`{new}` takes the place of `{name}`", put(node, new)).ambiguous()
 
 
-@rule("client-factory", ast.Call)
+@rule("client-factory", SdkCall)
 def use_grpc_stub(call: ast.Call) -> Fix | None:
     """`A2AGrpcClient` took a stub of the 0.3 service, which is made from the channel that 1.x needs."""
     if sdk_name(call.func) != "A2AGrpcClient" or not (stub := argument(call, 0, "grpc_stub")):
@@ -188,7 +198,7 @@ def use_grpc_stub(call: ast.Call) -> Fix | None:
 @rule("client-speaks-03", ast.Call)
 def speak_1_0(call: ast.Call) -> Fix | None:
     name = helper_called(call)
-    if name not in ("reachable", "speaking", "JsonRpcClient", *_CONNECTIONS.values()) or unpacks(call):
+    if name not in ("reachable", "speaking", "JsonRpcClient", *CONNECTIONS.values()) or unpacks(call):
         return None
     if name == "reachable":
         return bridge(call, "this lets the client call agents whose cards say 0.2", put(call, call.args[0]))

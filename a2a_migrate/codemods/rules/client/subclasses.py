@@ -9,7 +9,7 @@ from a2a_migrate.analysis.syntax import Def, parameters
 from a2a_migrate.analysis.types import sdk_names
 from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Append, Fix, code, fix, manual, put
-from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.registry import SdkCall, rule
 
 _CHANGED_METHODS = {
     "Client": ("send_message", "resubscribe", "set_task_callback", "get_task_callback", "get_card", "consume"),
@@ -38,7 +38,7 @@ def intercept(definition: ast.ClassDef) -> Fix | None:
     return fix(definition, message, Append(definition, hooks)).ambiguous()
 
 
-@rule("interceptor", ast.Call)
+@rule("interceptor", SdkCall)
 def call_interceptor(call: ast.Call) -> Fix | None:
     if not isinstance(call.func, ast.Attribute) or not (callee(call) or "").endswith("Interceptor.intercept"):
         return None
@@ -56,7 +56,7 @@ def override_client(definition: ast.ClassDef) -> Fix | None:
     return None
 
 
-@rule("client-subclass", ast.Call)
+@rule("client-subclass", SdkCall)
 def use_own_transport(call: ast.Call) -> Fix | None:
     """Transports that the project constructs keep their methods; any other is the SDK's."""
     if isinstance(call.func, ast.Attribute) and sdk_names(type_of(call.func.value)) == {"ClientTransport"}:

@@ -7,7 +7,7 @@ from a2a_migrate import schema
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.calls import named_arguments
 from a2a_migrate.analysis.module import module_of
-from a2a_migrate.analysis.recorded import calls_mocked_by, record_of, recorded_argument
+from a2a_migrate.analysis.recorded import calls_mocked_by, mocked_name, record_of, recorded_argument
 from a2a_migrate.analysis.syntax import (
     argument,
     call_of,
@@ -34,7 +34,7 @@ _EXPECTING_ONE = (
     "assert_called_once_with",
     "assert_called_with",
 )
-_EXPECTING = (*_EXPECTING_ONE, "assert_has_awaits", "assert_has_calls")
+EXPECTING = (*_EXPECTING_ONE, "assert_has_awaits", "assert_has_calls")
 
 
 def _receiver_words(method: ast.expr) -> set[str]:
@@ -53,7 +53,7 @@ def _real_calls(mock: ast.expr) -> tuple[str, list[ast.Call]] | None:
     return (names.pop(), of_sdk) if len(names) == 1 else None
 
 
-def _expected_calls(assertion: ast.Attribute) -> list[ast.Call]:
+def expected_calls(assertion: ast.Attribute) -> list[ast.Call]:
     if not (call := call_of(assertion)):
         return []
     if assertion.attr in _EXPECTING_ONE:
@@ -62,13 +62,13 @@ def _expected_calls(assertion: ast.Attribute) -> list[ast.Call]:
     return [item for item in listed if isinstance(item, ast.Call) and last_name(item) == "call"]
 
 
-@rule("call-assertion", ast.Attribute, attributes=lambda: _EXPECTING)
+@rule("call-assertion", ast.Attribute, attributes=lambda: EXPECTING)
 def expect_new_arguments(assertion: ast.Attribute) -> Iterator[Fix]:
     if not (found := _real_calls(assertion.value)):
         return
     name, real_calls = found
     entry = sdk.api()[name]
-    for call in _expected_calls(assertion):
+    for call in expected_calls(assertion):
         given = named_arguments(call, entry)
         edits = [*argument_edits(call, entry), *_expecting_context(call, real_calls, entry)]
         if "final" in given and "final" in entry.drop and not _is_implied(given["final"], name, given.get("state")):
@@ -96,7 +96,7 @@ def _is_implied(final: ast.expr, method: str, state: ast.expr | None) -> bool:
     return named is not None and any(is_constant(final, member.final) for member in members)
 
 
-@rule("call-assertion", ast.Subscript, ast.Call)
+@rule("call-assertion", ast.Subscript, calls=("get",))
 def read_new_argument(node: ast.expr) -> Fix | None:
     if not (read := recorded_argument(node)) or not (found := _real_calls(read.record.mock)):
         return None
@@ -126,6 +126,19 @@ def _recorded_call(arguments: ast.expr) -> Value | None:
     call = getattr(holder, "value", None)
     record = record_of(call) if call and is_repeatable(call) else None
     return code("$again", again=ast.unparse(call)) if call and record and record.part == "call" else None
+
+
+@rule("call-assertion", ast.Name, attributes=lambda: ("str", "repr"))
+def print_call(function: ast.Name) -> Fix | None:
+    """A test that looks for a state or a field in the text of a recorded call."""
+    if not (call := call_of(function)) or len(call.args) != 1 or not (record := record_of(call.args[0])):
+        return None
+    if record.part not in ("call", "calls") or mocked_name(record.mock) not in ("update_status", "enqueue_event"):
+        return None
+    if not _real_calls(record.mock):
+        return None
+    edit = put(call.args[0], "v03_call($call)", call=call.args[0])
+    return fix(call, "on 1.x a state prints as a number, and a message in another format", edit).ambiguous()
 
 
 @rule("call-assertion", ast.AsyncFunctionDef)

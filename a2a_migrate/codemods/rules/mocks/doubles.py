@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from a2a_migrate.analysis.calls import callers
 from a2a_migrate.analysis.classes import hierarchy, member_binders, sdk_bases
 from a2a_migrate.analysis.flow import places
 from a2a_migrate.analysis.inference import MOCK_CLASSES, type_of
@@ -17,6 +18,7 @@ from a2a_migrate.analysis.syntax import (
     access_path,
     argument,
     builtin_call,
+    call_of,
     end,
     function_of,
     last_name,
@@ -28,6 +30,7 @@ from a2a_migrate.analysis.syntax import (
 from a2a_migrate.analysis.types import Class, holds_sdk
 
 Chain = tuple[str, ...]
+UNSEEN: Chain = ("**",)  # Stands for whatever else is set in a way that a constructor could not repeat.
 _MOCK_OPTIONS = ("spec", "spec_set", "name", "instance")
 
 
@@ -40,7 +43,7 @@ class Setting:
 
 @dataclass(eq=False)
 class Double:
-    call: ast.Call
+    call: ast.expr  # What creates it; for one that a mock makes up, its first mention
     places: list[ast.expr]  # The call, and each expression that later stands for its result
     settings: list[Setting] = field(default_factory=list)
     uses: list[ast.expr] = field(default_factory=list)  # The places in the tests that set nothing
@@ -48,19 +51,42 @@ class Double:
     is_fake: bool = False  # An instance of a class of the tests
 
     @property
+    def is_implied(self) -> bool:
+        return not isinstance(self.call, ast.Call)
+
+    @property
     def is_mock(self) -> bool:
-        return last_name(self.call) in MOCK_CLASSES
+        return self.is_implied or last_name(self.call) in MOCK_CLASSES
+
+    @property
+    def rewritten_settings(self) -> list[Setting]:
+        """Those of the test that other rules rewrite, as they take the double for a real object."""
+        return [
+            setting
+            for place in self.tested
+            if scope_of(place) is scope_of(self.call) and (setting := _setting_at(place))
+        ]
 
     @property
     def spec(self) -> ast.expr | None:
-        return spec_of(self.call)
+        return spec_of(self.call) if isinstance(self.call, ast.Call) else None
 
     @property
     def words(self) -> list[str]:
         """Those in the names of the double's variable, keyword or class, and of a function that returns it."""
         names = [last_name(self.call), last_name(holder_of(self.call)), getattr(parent(self.call), "arg", None)]
+        names += [last_name(self._owner)] if "return_value" in names else []
         names += [getattr(function_of(use), "name", None) for use in self.uses if isinstance(parent(use), ast.Return)]
-        return [word.lower() for name in names for word in re.findall(r"[A-Z]?[a-z]+", name or "")]
+        return _words(*names)
+
+    @property
+    def owner_words(self) -> list[str]:
+        """Those in the name of the object of which the double is an attribute."""
+        return _words(last_name(self._owner))
+
+    @property
+    def _owner(self) -> ast.expr | None:
+        return getattr(self.call if self.is_implied else holder_of(self.call), "value", None)
 
     def values(self, *chain: str) -> list[ast.expr]:
         return [setting.value for setting in self.settings if setting.chain == chain and setting.value]
@@ -74,6 +100,10 @@ class Doubles:
     def within(self, value: ast.expr) -> list[Double]:
         """The doubles that a value is, or that it lists."""
         return [double for item in elements(value) or [value] for double in self.at.get(item, ())]
+
+
+def _words(*names: str | None) -> list[str]:
+    return [word.lower() for name in names for word in re.findall(r"[A-Z]?[a-z]+", name or "")]
 
 
 def is_test(module: Module) -> bool:
@@ -133,7 +163,34 @@ def find_doubles(project: Project) -> Doubles:
     for double in found:
         for place in double.places:
             at[place].append(double)
-    return Doubles(found, dict(at))
+    return Doubles([*found, *(double for module in modules for double in _implied(module, at))], dict(at))
+
+
+def _implied(module: Module, at: dict[ast.expr, list[Double]]) -> Iterator[Double]:
+    """The mocks that a mock makes up: `context.message` in `context.message.parts = []`, outermost first."""
+    found: dict[tuple[ast.AST, str], Double] = {}
+    assigned = set()
+    for statement in module.nodes(ast.Assign):
+        links = _links(statement.targets[0])
+        assigned.add((scope_of(statement), access_path(statement.targets[0])))
+        for link in links[1:-1] if len(links) > 2 and access_path(links[-1]) else ():
+            if (setting := _setting_at(link)) and _is_made_up(link, at):
+                key = (scope_of(statement), access_path(link) or "")
+                double = found.setdefault(key, Double(link, []))
+                double.places.append(link)
+                double.settings.append(setting)
+    return (double for key, double in found.items() if key not in assigned)
+
+
+def _links(node: ast.expr) -> list[ast.expr]:
+    """`a`, `a.b` and `a.b.c` for `a.b.c`."""
+    return [*_links(node.value), node] if isinstance(node, ast.Attribute) else [node]
+
+
+def _is_made_up(link: ast.expr, at: dict[ast.expr, list[Double]]) -> bool:
+    links = _links(link)
+    is_below_mock = any(double.is_mock for owner in links[:-1] for double in at.get(owner, ()))
+    return link not in at and (is_below_mock or "return_value" in map(last_name, links))
 
 
 def _double(call: ast.Call) -> Double | None:
@@ -149,6 +206,7 @@ def _double(call: ast.Call) -> Double | None:
             double.settings.append(setting)
         elif place is not call or not holder_of(call):
             double.uses.append(place)
+            double.settings += _configured(place)
     double.settings.sort(key=lambda setting: start(setting.statement or call))
     return double
 
@@ -156,8 +214,32 @@ def _double(call: ast.Call) -> Double | None:
 def _arguments(call: ast.Call) -> Iterator[Setting]:
     options = _MOCK_OPTIONS if last_name(call) in MOCK_CLASSES else ()
     yield from (Setting((named.arg,), named.value) for named in call.keywords if named.arg and named.arg not in options)
+    for unpacked in (named.value for named in call.keywords if not named.arg):
+        yield from (Setting(tuple(dotted.split(".")), value) for dotted, value in _items(unpacked) if dotted)
     if unpacks(call):
-        yield Setting(("**",), None)
+        yield Setting(UNSEEN, None)
+
+
+def _items(unpacked: ast.expr) -> Iterator[tuple[str | None, ast.expr]]:
+    """Those of a dictionary that is written out, or all that callers pass for `**fields`."""
+    function = function_of(unpacked)
+    if isinstance(unpacked, ast.Dict):
+        yield from zip(map(string, unpacked.keys), unpacked.values, strict=True)
+    elif function and function.args.kwarg and function.args.kwarg.arg == access_path(unpacked):
+        own = {parameter.arg for parameter in (*function.args.args, *function.args.kwonlyargs)}
+        given = (named for call in callers(function, type_of) for named in call.keywords)
+        yield from ((named.arg, named.value) for named in given if named.arg not in own)
+
+
+def _configured(place: ast.expr) -> list[Setting]:
+    """What is set by `configure_mock`, or by a property on the mock's class."""
+    above = parent(place)
+    if isinstance(above, ast.Attribute) and above.attr == "configure_mock" and (call := call_of(above)):
+        return [*_arguments(call), Setting(UNSEEN, None)]
+    if isinstance(above, ast.Call) and builtin_call(above, "type") and (setting := _setting_at(above)):
+        given = argument(setting.value, None, "return_value") if isinstance(setting.value, ast.Call) else None
+        return [Setting(setting.chain, given), Setting(UNSEEN, None)]
+    return []
 
 
 def _members(call: ast.Call) -> Iterator[Setting]:

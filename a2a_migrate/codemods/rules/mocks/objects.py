@@ -9,10 +9,18 @@ from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import Model, enum_members
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.project import Project
-from a2a_migrate.analysis.syntax import is_constant, keyword, parent, receiving_call
+from a2a_migrate.analysis.syntax import (
+    builtin_call,
+    is_constant,
+    keyword,
+    last_name,
+    parent,
+    receiving_call,
+    statement_of,
+)
 from a2a_migrate.analysis.types import is_text
 from a2a_migrate.codemods.access import access_of, built_model, slot_of
-from a2a_migrate.codemods.edits import Append, Edit, Fix, Ref, code, fix, literal, manual, put
+from a2a_migrate.codemods.edits import Append, Edit, Fix, InsertBefore, Ref, code, fix, literal, manual, put
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.mocks.doubles import Double, Setting, chain_above, find_doubles
 from a2a_migrate.codemods.rules.mocks.real import Builder, NotReal, Plan
@@ -103,6 +111,10 @@ def _is_copied(use: ast.expr) -> bool:
 def _misfires(double: Double, model: Model) -> bool:
     if model.new == "Part":
         return model.name == "Part" or bool(spec_model(double) or double.values("kind")) or not double.is_mock
+    if double.rewritten_settings:
+        return True
+    if model.name == "AgentCard" and last_name(double.call) in ("Mock", "NonCallableMock") and not double.spec:
+        return True  # It has no `[0]` for its first interface.
     if not double.is_mock and any(source.presence for source in model.fields.values()):
         return True
     return any(_reads_otherwise(double, model, setting) for setting in double.settings)
@@ -116,7 +128,7 @@ def _reads_otherwise(double: Double, model: Model, setting: Setting) -> bool:
         return False
     if source.type in enum_members():
         return is_text(type_of(setting.value))
-    return (source.presence and is_constant(setting.value, None)) or (source.name == "url" and not source.new)
+    return (source.presence and is_constant(setting.value, None)) or (not model.kind and source.new != source.name)
 
 
 def _answering(double: Double, model: Model) -> Iterator[Edit]:
@@ -129,7 +141,19 @@ def _answering(double: Double, model: Model) -> Iterator[Edit]:
         is_read = any(chain_above(place)[0][:1] == (name,) for place in double.places)
         if is_read and not double.values(name):
             yield Append(call, code("$name=$mock()", name=name, mock=Ref("unittest.mock.Mock")))
-    if (strict := keyword(call, "spec_set")) and strict.value is double.spec and _misfires(double, model):
+    strict = keyword(call, "spec_set") if isinstance(call, ast.Call) else None
+    if strict and strict.value is double.spec and _misfires(double, model):
         yield put(strict, "spec=$spec", spec=strict.value)
     if _misfires(double, model) and (double.tested or double not in module_of(call).project.memo(_wrapped)):
-        yield put(call, "V1Double($cls, $call)", cls=Ref(model.new), call=call)
+        yield from _wrapping(double, Ref(model.new))
+
+
+def _wrapping(double: Double, cls: Ref) -> Iterator[Edit]:
+    if double.is_implied:
+        wrap = code("$mock = V1Double($cls, $mock)", cls=cls, mock=ast.unparse(double.call))
+        yield InsertBefore(statement_of(double.call), wrap)
+    else:
+        yield put(double.call, "V1Double($cls, $call)", cls=cls, call=double.call)
+    for use in double.uses:
+        if builtin_call(parent(use), "type"):
+            yield put(use, "inner_double($double)", double=use)

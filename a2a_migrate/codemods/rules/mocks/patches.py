@@ -13,12 +13,16 @@ from a2a_migrate.codemods.access import sdk_classes, sdk_name
 from a2a_migrate.codemods.bundle import is_helper
 from a2a_migrate.codemods.edits import Append, Fix, Ref, code, fix, literal, manual, put
 from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.rules.client.configs import hides_options
+from a2a_migrate.codemods.rules.client.factories import CONNECTIONS, factory_is_replaced
 from a2a_migrate.codemods.rules.names import change_of
 from a2a_migrate.codemods.rules.server.classes import SUCCESSORS
 from a2a_migrate.codemods.usage import is_exported
 
+_ALWAYS_REPLACED = {**CONNECTIONS, "apply_history_length": "with_last_messages"}
 
-@rule("patch-target", ast.Call)
+
+@rule("patch-target", calls=("patch", "object", "setattr", "delattr"))
 def patch_new_target(call: ast.Call) -> Fix | None:
     name = last_name(call)
     is_monkeypatch = name in ("setattr", "delattr") and isinstance(call.func, ast.Attribute)
@@ -63,6 +67,8 @@ def _on_object(owner: ast.expr, text: ast.expr) -> Fix | None:
         if isinstance(atom, OwnModule) and atom.path in modules:
             return _in_module(text, modules[atom.path], [], name, [])
         if isinstance(atom, External) and isinstance(symbol := sdk.external(f"{atom.dotted}.{name}"), Symbol):
+            if _is_bypassed(symbol, text):
+                return _bypassed(text, symbol)
             return _without_successor(text, symbol) if change_of(symbol.origin) else None
     classes = [named] if (named := sdk_name(owner)) else sdk_classes(owner)
     return next(filter(None, (_retargeted(text, [], [], cls, [name]) for cls in classes)), None)
@@ -76,12 +82,36 @@ def _in_module(text: ast.expr, module: Module, home: list[str], name: str, membe
         return manual(text, advice).in_any_era()
     for alias in (binder for binder in binders if isinstance(binder, ast.alias)):
         for symbol in (atom for atom in binder_type(alias, type_of) if isinstance(atom, Symbol)):
+            if helper := _called_instead(symbol.name, module):
+                found = _retargeted(text, [*home, name], [*home, helper], helper, members)
+                return found and found.ambiguous()
             if not (to := _successor(symbol)):
                 return _without_successor(text, symbol)
             new = name if alias.asname or is_exported(alias) else to.rpartition(".")[2]
             found = _retargeted(text, [*home, name], [*home, new], symbol.name, members)
             return found and found.ambiguous(symbol.name in SUCCESSORS)
     return None
+
+
+def _called_instead(name: str, module: Module) -> str | None:
+    """The helper that the migrated module calls in place of a name that 1.x still has."""
+    calls = [call for call in module.project.calls_named(name) if module_of(call) is module]
+    if name == "ClientFactory" and factory_is_replaced(module):
+        return "ConsumingFactory"
+    if name == "ClientConfig" and calls and all(map(hides_options, calls)):
+        return "client_config"
+    return _ALWAYS_REPLACED.get(name) if calls else None
+
+
+def _is_bypassed(symbol: Symbol, text: ast.expr) -> bool:
+    return any(
+        _called_instead(symbol.name, module_of(call)) for call in module_of(text).project.calls_named(symbol.name)
+    )
+
+
+def _bypassed(text: ast.expr, symbol: Symbol) -> Fix:
+    advice = f"the migrated code calls a helper in place of `{symbol.name}`: patch that, in the module that calls it"
+    return manual(text, advice).ambiguous()
 
 
 def _is_migrated_name(name: str) -> bool:
@@ -102,6 +132,8 @@ def _without_successor(text: ast.expr, symbol: Symbol) -> Fix:
 
 
 def _in_sdk(text: ast.expr, symbol: Symbol, members: list[str]) -> Fix | None:
+    if not members and _is_bypassed(symbol, text):
+        return _bypassed(text, symbol)
     if not (to := _successor(symbol)):
         return _without_successor(text, symbol)
     if "." in to:

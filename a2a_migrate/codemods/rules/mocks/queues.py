@@ -3,6 +3,7 @@
 import ast
 
 from a2a_migrate.analysis.flow import places
+from a2a_migrate.analysis.inference import MOCK_CLASSES
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.syntax import parent
@@ -14,7 +15,7 @@ from a2a_migrate.codemods.rules.mocks.doubles import spec_of
 _READING = ("close", "dequeue_event", "is_closed", "queue", "tap", "task_done")
 
 
-@rule("mock-queue", ast.Call)
+@rule("mock-queue", calls=MOCK_CLASSES)
 def mock_whole_queue(call: ast.Call) -> Fix | None:
     if not (spec := spec_of(call)) or sdk_name(spec) != "EventQueue":
         return None

@@ -34,6 +34,7 @@ from a2a_migrate.codemods.coercion import is_json_ready, may_be_dictionary, memb
 from a2a_migrate.codemods.edits import Edit, Ref, Remove, Value, code, put
 from a2a_migrate.codemods.rules.constructors import decoded, new_value
 from a2a_migrate.codemods.rules.mocks.doubles import (
+    UNSEEN,
     Chain,
     Double,
     Doubles,
@@ -84,7 +85,7 @@ class Builder:
 
     def _check_uses(self, double: Double) -> None:
         """No rule rewrites what a test reads from a mock, so it must read only what 1.x left alone."""
-        if double.is_fake:
+        if double.is_fake or double.is_implied or any(setting.chain == UNSEEN for setting in double.settings):
             raise NotReal
         for use in double.uses:
             chain, whole = chain_above(use)

@@ -7,8 +7,8 @@ from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import Field, Model, held_by, models
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.syntax import is_constant, string
-from a2a_migrate.analysis.types import is_mixed, sdk_names
-from a2a_migrate.codemods.access import models_of, sdk_name
+from a2a_migrate.analysis.types import is_mixed, literals, sdk_names
+from a2a_migrate.codemods.access import sdk_name
 from a2a_migrate.codemods.rules.mocks.doubles import Chain, Double, Doubles, find_doubles
 from a2a_migrate.tables import load_table
 
@@ -21,7 +21,15 @@ def spec_model(double: Double) -> Model | None:
 
 def find_roles(project: Project) -> dict[Double, Model]:
     doubles = project.memo(find_doubles)
-    roles = {double: model for double in doubles.all if (model := spec_model(double) or _evident(double, doubles))}
+    roles: dict[Double, Model] = {}
+    answered: set[ast.stmt | None] = set()  # A double answers for those that it makes up.
+    for double in doubles.all:
+        statements = {setting.statement for setting in double.settings}
+        if double.is_implied and statements <= answered:
+            continue
+        if model := spec_model(double) or _evident(double, doubles):
+            roles[double] = model
+            answered |= statements
     pending = list(roles)
     for holder in pending:
         for setting in holder.settings:
@@ -43,26 +51,36 @@ def _has_foreign_spec(double: Double) -> bool:
 
 
 def _evident(double: Double, doubles: Doubles) -> Model | None:
-    if not double.settings or _has_foreign_spec(double):
+    if _has_foreign_spec(double):
         return None
-    signs = {*(f"@{word}" for word in double.words), *_signs(double, doubles, ())}
+    if not double.settings and not double.rewritten_settings:
+        model = _declared(double)
+        return model if model and model.name == "Part" else None
+    signs = {*(f"@{word}" for word in double.words), *(f"^{word}" for word in double.owner_words)}
+    signs.update(_signs(double, doubles, ()))
     for name, rows in load_table("rules/api/mocks")["doubles"].items():
         if any(signs.issuperset(row.split(" + ")) for row in rows):
             return models()[name]
-    # Passed for a parameter that is declared as one class.
+    return _declared(double)
+
+
+def _declared(double: Double) -> Model | None:
+    """The one class that is declared for a parameter or an attribute to which the double goes."""
     declared = (type_of(place) for place in double.tested)
-    known = [found for value in declared if not is_mixed(value) and len(found := models_of(value)) == 1]
-    return known[0][0] if known else None
+    names = (
+        name for value in declared if not is_mixed(value) and len(sdk_names(value)) == 1 for name in sdk_names(value)
+    )
+    return next(filter(None, map(models().get, names)), None)
 
 
 def _signs(double: Double, doubles: Doubles, prefix: Chain) -> Iterator[str]:
-    for setting in double.settings:
+    for setting in (*double.settings, *double.rewritten_settings):
         chain = (*prefix, *setting.chain)
         yield from (".".join(chain[:length]) for length in range(len(prefix) + 1, len(chain) + 1))
         if setting.value is None or len(chain) >= _DEEPEST_SIGN:
             continue
         path, value = ".".join(chain), type_of(setting.value)
-        yield f"{path}={string(setting.value)}"
+        yield from (f"{path}={string(text)}" for text in literals(value))
         yield from (f"{path}:{name}" for name in sdk_names(value))
         for held in doubles.within(setting.value):
             yield from [f"{path}:{model.name}"] if (model := spec_model(held)) else ()
@@ -80,6 +98,8 @@ def held_model(field: Field, double: Double, prefix: Chain = ()) -> Model | None
         for model in options
         if any(_sets(double, (*prefix, name)) for name, field in model.fields.items() if field.required)
     ]
+    if not fitting and field.type == "Part":
+        return models()["Part"]
     return options[0] if len(options) == 1 else fitting[0] if fitting else None
 
 
