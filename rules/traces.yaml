@@ -8,7 +8,7 @@ text_names: '(Dockerfile|Containerfile)(\..+)?|(GNU)?[Mm]akefile|[Jj]ustfile|Pro
 
 # A data file is parsed only if it matches every pattern of one of these lists.
 data_hints:
-  - ['skills\W{0,4}:', 'url\W{0,4}:', 'capabilities\W{0,4}:|nput_?[mM]odes']
+  - ['skills\W{0,4}:\s*(#.*\s*)*[-[&*]', 'url\W{0,4}:', 'capabilities\W{0,4}:|nput_?[mM]odes']
   - ['supported_?[iI]nterfaces']
   - ['kind\W{1,8}(text|file|data|task|message|status-update|artifact-update)\b']
   - ['parts\W{0,4}:', 'role\W{1,8}agent\b']

@@ -99,6 +99,8 @@ def _generic(node: ast.Subscript, infer: Infer) -> Type:
         return only(Many(arguments[0]))
     if name in _MAPS:
         return only(Map(arguments[0], arguments[-1]))
+    if name == "type":
+        return frozenset(Symbol(atom.name) for atom in arguments[0] if isinstance(atom, Sdk)) or ANY
     if name == "coroutine":
         return arguments[-1]
     return arguments[0] if name in _WRAPPERS else annotated_type(node.value, infer)

@@ -7,6 +7,7 @@ from functools import cache
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.classes import hierarchy, member_binders
+from a2a_migrate.analysis.memory import Memory
 from a2a_migrate.analysis.module import Module, module_of
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.syntax import (
@@ -21,7 +22,7 @@ from a2a_migrate.analysis.syntax import (
     parent,
     receiving_call,
 )
-from a2a_migrate.analysis.types import Class, Function, Infer, Memory, Method, Symbol
+from a2a_migrate.analysis.types import NOTHING, Class, Function, Infer, Method, Symbol, Type, holds_sdk, union
 
 
 def own_callees(call: ast.Call, infer: Infer) -> Iterator[Def | ast.Lambda]:
@@ -122,6 +123,17 @@ def receiving_parameters(value: ast.expr, infer: Infer) -> Iterator[ast.arg]:
         for function in own_callees(call, infer):
             named = [*parameters(function), *function.args.kwonlyargs]
             yield from (parameter for parameter in named if passed_for(parameter, call) is value)
+
+
+def passed_to_stand_in(function: ast.expr, position: int, infer: Infer) -> Type:
+    """For `queue.put = function` and `queue.put = Mock(side_effect=function)`: what the project passes to `put`."""
+    mock = receiving_call(function) if getattr(parent(function), "arg", "") == "side_effect" else function
+    match parent(mock or function):
+        case ast.Assign(targets=[ast.Attribute(value=method, attr="side_effect") | (ast.Attribute() as method)]):
+            calls = module_of(function).project.calls_named(last_name(method) or "")
+            passed = union(infer(call.args[position]) for call in calls if position < len(call.args))
+            return passed if holds_sdk(passed) else NOTHING
+    return NOTHING
 
 
 def may_name_sdk(node: ast.expr) -> bool:

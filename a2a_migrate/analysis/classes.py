@@ -4,7 +4,7 @@ import ast
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.module import module_of
-from a2a_migrate.analysis.syntax import Def, enclosing, parent
+from a2a_migrate.analysis.syntax import Def, enclosing, last_name, parent
 from a2a_migrate.analysis.types import Class, Infer, Symbol
 
 
@@ -21,6 +21,10 @@ def sdk_bases(definition: ast.ClassDef, infer: Infer) -> list[str]:
     """The SDK classes from which the class descends."""
     bases = (atom for current in hierarchy(definition, infer) for base in current.bases for atom in infer(base))
     return [ancestor for atom in bases if isinstance(atom, Symbol) for ancestor in sdk.ancestry(atom.name)]
+
+
+def is_typed_dict(definition: ast.ClassDef, infer: Infer) -> bool:
+    return any(last_name(base) == "TypedDict" for current in hierarchy(definition, infer) for base in current.bases)
 
 
 def overridden(function: Def, infer: Infer) -> tuple[str, sdk.Entry] | None:

@@ -3,7 +3,7 @@
 import ast
 
 from a2a_migrate.analysis import sdk
-from a2a_migrate.analysis.classes import hierarchy, member_binders
+from a2a_migrate.analysis.classes import hierarchy, is_typed_dict, member_binders
 from a2a_migrate.analysis.syntax import Def, argument, last_name, string
 from a2a_migrate.analysis.types import (
     ANY,
@@ -84,6 +84,9 @@ def item_type(container: Type, index: ast.expr | int, infer: Infer) -> Type:
                 return items[position] if isinstance(position, int) and position < len(items) else union(items)
             case Symbol(name):
                 return only(Sdk(name))
+            case Instance(owner) if isinstance(position, str) and is_typed_dict(owner, infer):
+                keys = (key for cls in hierarchy(owner, infer) for key in member_binders(cls, position))
+                return union(map(infer, keys)) | ANY  # Nothing checks what such a dictionary holds.
             case Instance():
                 return _special_method(atom, infer, "__getitem__") or ANY
             case Written(ast.Dict(keys=keys, values=values)) if isinstance(position, str):
@@ -103,7 +106,8 @@ def method_result(container: Type, call: ast.Call, name: str, infer: Infer) -> T
         return result
     maps = [mapping for atom in container if (mapping := as_map(atom, infer))]
     maps += [Map(STR, JSON)] if container >= JSON else []
-    if name in ("get", "pop", "setdefault") and maps and call.args:
+    records = (atom for atom in container if isinstance(atom, Instance) and is_typed_dict(atom.node, infer))
+    if name in ("get", "pop", "setdefault") and call.args and (maps or any(records)):
         default = infer(call.args[1]) if len(call.args) > 1 else NONE
         return item_type(container, call.args[0], infer) | default
     if name in ("keys", "values", "items", "most_common", "popitem") and maps:

@@ -59,7 +59,6 @@ MOCK_RECORDS = ("call_args", "await_args", "mock_calls")
 _TEXT_METHODS = {"format", "join", "strip", "lower", "upper", "replace", "isoformat", "decode", "title", "hexdigest"}
 _ENUM_METHODS = ("keys", "values", "items", "DESCRIPTOR", "__members__")
 _CONSTANTS = {int: NUMBER, float: NUMBER, bool: NUMBER, type(None): NONE}
-_MAX_DEPTH = 120
 
 
 def type_of(node: ast.AST) -> Type:
@@ -69,26 +68,13 @@ def type_of(node: ast.AST) -> Type:
     memory = module_of(node).project.types
     if (known := memory.known.get(node)) is not None:
         return known
-    depth = len(memory.unfinished)
-    if node in memory.unfinished or node in memory.provisional or depth >= _MAX_DEPTH:
-        memory.leant_on = min(memory.leant_on, memory.unfinished.get(node, 0))
-        return memory.provisional.get(node, NOTHING)
-    outer_leant_on, memory.leant_on = memory.leant_on, _MAX_DEPTH
-    memory.unfinished[node] = depth
-    try:
-        result = _refined(node, name_type(node, type_of)) if type(node) is ast.Name else _infer(node)
-    finally:
-        del memory.unfinished[node]
-    is_final = memory.leant_on >= depth
-    (memory.known if is_final else memory.provisional)[node] = result
-    memory.leant_on = outer_leant_on if is_final else min(outer_leant_on, memory.leant_on)
-    if not depth:
-        memory.provisional.clear()
-    return result
+    return memory.work_out(node, _infer)
 
 
 def _infer(node: ast.AST) -> Type:
     match node:
+        case ast.Name():
+            return _refined(node, name_type(node, type_of))
         case ast.Subscript() | ast.Call() if recorded := recorded_type(node, type_of):
             return _refined(node, recorded)
         case ast.Attribute(attr=name) if name.startswith(MOCK_RECORDS):

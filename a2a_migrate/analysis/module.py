@@ -207,6 +207,15 @@ def bound_name(alias: ast.alias) -> str:
 module_of: Callable[[ast.AST], Module] = attrgetter("home")
 
 
+def assigned_value(node: ast.expr) -> ast.expr:
+    """Look through a variable that is assigned once, and a condition that guards its value."""
+    if isinstance(node, ast.Name) and len(binders := module_of(node).bindings(node.id, node)) == 1:
+        assignment = parent(binders[0])
+        if isinstance(assignment, ast.Assign):
+            return assignment.value.body if isinstance(assignment.value, ast.IfExp) else assignment.value
+    return node
+
+
 def scope_of(node: ast.AST) -> ast.AST:
     """The module, class, function or comprehension in which `node` is evaluated."""
     if "scope" not in node.__dict__:

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.annotations import annotated_type
-from a2a_migrate.analysis.calls import callers, decorated_by, named_arguments, passed_for, sdk_callee
+from a2a_migrate.analysis.calls import (
+    callers,
+    decorated_by,
+    named_arguments,
+    passed_for,
+    passed_to_stand_in,
+    receiving_parameters,
+    sdk_callee,
+)
 from a2a_migrate.analysis.classes import overridden
 from a2a_migrate.analysis.containers import RUNS_CALLBACK, element_type, item_type
 from a2a_migrate.analysis.module import module_of
@@ -16,6 +24,7 @@ from a2a_migrate.analysis.syntax import (
     Def,
     access_path,
     argument,
+    call_of,
     decorated,
     default_of,
     function_of,
@@ -128,32 +137,29 @@ def _passed_types(parameter: ast.arg, function: Def | ast.Lambda, infer: Infer) 
 
 
 def _passed_on(function: Def | ast.Lambda) -> list[ast.expr]:
-    """The places where the function itself is an argument."""
+    """The places where the function is mentioned without being called."""
     if isinstance(function, ast.Lambda):
         return [function]
     module = module_of(function)
-    uses = module.attributes.get(function.name, []) if is_method(function) else module.names.get(function.name, [])
-    return [
-        use
-        for use in uses
-        if receiving_call(use) or (isinstance(parent(use), ast.List) and receiving_call(parent(use)))
-    ]
+    uses = (module.attributes if is_method(function) else module.names).get(function.name, [])
+    return [use for use in uses if isinstance(use.ctx, ast.Load) and not call_of(use)]
 
 
 def _callback_argument(callback: ast.expr, position: int, infer: Infer) -> Type:
-    listed = parent(callback) if isinstance(parent(callback), ast.List) else callback
-    if not (call := receiving_call(listed)):
-        return NOTHING
+    listed = above if isinstance(above := parent(callback), ast.List) else callback
+    if (passed := passed_to_stand_in(callback, position, infer)) or not (call := receiving_call(listed)):
+        return passed
     if isinstance(call.func, ast.Attribute) and call.func.attr == "sort":
         return element_type(infer(call.func.value), infer)
     if last_name(call) in ("sorted", "min", "max", "map", "filter", "groupby", "takewhile", "dropwhile") and call.args:
         return element_type(infer(call.args[-1] if callback is call.args[0] else call.args[0]), infer)
+    slots = [declared_type(parameter.annotation, infer) for parameter in receiving_parameters(listed, infer)]
     if entry := sdk.api().get(sdk_callee(call, infer) or ""):
-        slots = (
-            sdk.described(entry.takes[name]) for name, arg in named_arguments(call, entry).items() if arg is listed
-        )
-        signatures = (atom for slot in slots for atom in slot if isinstance(atom, Fixed))
-        return union(atom.items[position] for atom in signatures if position < len(atom.items))
+        names = (name for name, given in named_arguments(call, entry).items() if given is listed)
+        slots += [sdk.described(entry.takes[name]) for name in names]
+    taken = union(slots) | union(atom.item for atom in union(slots) if isinstance(atom, Many))
+    if signatures := [atom for atom in taken if isinstance(atom, Fixed) and position < len(atom.items)]:
+        return union(atom.items[position] for atom in signatures)
     following = call.args[call.args.index(callback) + 1 :] if callback in call.args else []
     return infer(following[position]) if position < len(following) and last_name(call) in RUNS_CALLBACK else NOTHING
 

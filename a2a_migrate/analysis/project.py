@@ -1,6 +1,7 @@
 """The files of one run: which of them concern the SDK, and which file an import means."""
 
 import ast
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -8,12 +9,13 @@ from os.path import commonpath
 from pathlib import Path
 from typing import Any, TypeVar
 
+from a2a_migrate.analysis.memory import Memory
 from a2a_migrate.analysis.module import Module
 from a2a_migrate.analysis.relevance import Carriers, imported_names, imports_sdk, is_test_file, module_path
-from a2a_migrate.analysis.types import Memory
 from a2a_migrate.findings import Problem
 
 T = TypeVar("T")
+_TEMPLATE = re.compile(r"\{\{|\{%")
 
 
 class Project:
@@ -23,6 +25,7 @@ class Project:
         self.sources = sources
         self.modules: dict[Path, Module] = {}
         self.problems: dict[Path, Problem] = {}
+        self.templates: set[Path] = set()  # Named like Python, but to be filled in first.
         self.near_sdk: set[Path] = set()  # Files that import the SDK, or something that it has touched.
         self.types = Memory()
         self._memo: dict[Callable[[Project], Any], Any] = {}
@@ -45,6 +48,9 @@ class Project:
             self._memo.clear()
             self.types = Memory()
         except SyntaxError as error:
+            if _TEMPLATE.search(error.text or "") and not imports_sdk(self.sources[path]):
+                self.templates.add(path)
+                return
             where = f"line {error.lineno}: " if error.lineno else ""
             version = f"{sys.version_info.major}.{sys.version_info.minor}"
             self.problems[path] = Problem(path, f"{where}Python {version} cannot parse this file: {error.msg}")

@@ -228,5 +228,6 @@ def star_exports(module: str, name: str) -> bool:
     if f"{module}.{name}" in changes():
         return True
     if module == "a2a.types":
-        return name in models() or name in enum_members() or name in error_classes() or name.endswith("Request")
+        is_envelope = name.endswith(("Request", "Response"))
+        return name in models() or name in enum_members() or name in error_classes() or is_envelope
     return name in api() and not any(path.endswith(f".{name}") for path in changes())

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import takewhile
 
 from a2a_migrate.analysis import sdk
-from a2a_migrate.analysis.module import Module, module_of
+from a2a_migrate.analysis.module import Module, assigned_value, module_of
 from a2a_migrate.analysis.syntax import (
     access_path,
     alternatives,
@@ -161,19 +161,11 @@ def _receivers(node: ast.expr, sign: str) -> Iterator[tuple[ast.expr, str]]:
     if sign.startswith(":"):
         yield node, sign
     for depth in range(_LONGEST_CHAIN):
-        if not (probe := probed_attribute(_assigned_value(node))):
+        if not (probe := probed_attribute(assigned_value(node))):
             return
         node, name = probe
         sign = f"{name}.{sign}" if depth else name + sign
         yield node, sign
-
-
-def _assigned_value(node: ast.expr) -> ast.expr:
-    if isinstance(node, ast.Name) and len(binders := module_of(node).bindings(node.id, node)) == 1:
-        assignment = parent(binders[0])
-        if isinstance(assignment, ast.Assign):
-            return assignment.value.body if isinstance(assignment.value, ast.IfExp) else assignment.value
-    return node
 
 
 def _provenance(subject: ast.expr) -> Iterator[str]:

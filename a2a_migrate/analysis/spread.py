@@ -8,24 +8,27 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from a2a_migrate.analysis import sdk
-from a2a_migrate.analysis.calls import callers, receiving_parameters
-from a2a_migrate.analysis.classes import sdk_bases
+from a2a_migrate.analysis.calls import callers, passed_for, receiving_parameters
+from a2a_migrate.analysis.classes import is_typed_dict, sdk_bases
 from a2a_migrate.analysis.flow import places
 from a2a_migrate.analysis.inference import MOCK_RECORDS, type_of
-from a2a_migrate.analysis.module import Module, bound_name, module_of
+from a2a_migrate.analysis.module import Module, bound_name, module_of, scope_of
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.shapes import subjects
 from a2a_migrate.analysis.syntax import (
     Def,
+    call_of,
     decorated,
     function_of,
     in_annotation,
+    last_name,
     lineage,
     parent,
     receiving_call,
     start,
+    statement_of,
 )
-from a2a_migrate.analysis.types import External, Method, Symbol, Type, Unread, holds_sdk, literals
+from a2a_migrate.analysis.types import External, Fixed, Method, Symbol, Type, Unread, holds_sdk, literals
 
 _VALUES = (ast.Name, ast.Attribute, ast.Call, ast.Subscript)
 
@@ -40,7 +43,8 @@ def include_callees(project: Project) -> None:
     while True:
         values = (value for found in project.memo(_sdk_values).values() for value in found)
         callees = (atom for call in filter(None, map(receiving_call, values)) for atom in type_of(call.func))
-        if not (reached := {atom.path for atom in callees if isinstance(atom, Unread)} - project.problems.keys()):
+        reached = {atom.path for atom in callees if isinstance(atom, Unread)} - project.problems.keys()
+        if not (reached := reached - project.templates):
             return
         project.near_sdk |= reached
         for path in sorted(reached):
@@ -130,6 +134,7 @@ class _Spread:
         if call := receiving_call(node) or (isinstance(parent(node), ast.List) and receiving_call(parent(node))):
             self.add(receiving_parameters(node, type_of))
             self._handed_over(call)
+            self._stood_in_for(last_name(call) or "")
         if isinstance(above := parent(node), ast.Call) and above.func is node:
             self._handed_over(above)
         for child, above in lineage(node):
@@ -162,13 +167,25 @@ class _Spread:
             self._stored(
                 holder.func.value if isinstance(holder, ast.Call) and isinstance(holder.func, ast.Attribute) else holder
             )
-        given = [*call.args, *(named.value for named in call.keywords)]
+        self._called_back([*call.args, *(named.value for named in call.keywords)])
+
+    def _called_back(self, given: Iterable[ast.AST]) -> None:
         for value in [item for argument in given for item in getattr(argument, "elts", [argument])]:
             if isinstance(value, ast.Lambda):
                 self.add(_parameters(value))
+            elif isinstance(value, ast.Attribute) and value.attr == "append":
+                self._stored(value.value)
             elif isinstance(value, ast.Name | ast.Attribute):
-                binders = module_of(value).binders.get(getattr(value, "id", None) or getattr(value, "attr", ""), ())
+                binders = module_of(value).binders.get(last_name(value) or "", ())
                 self.add(arg for binder in binders if isinstance(binder, Def) for arg in _parameters(binder))
+
+    def _stood_in_for(self, method: str) -> None:
+        """What is assigned in place of a method is called with its arguments."""
+        if (key := f"{method}()") not in self._words:
+            self._words.add(key)
+            uses = (use for module in self._project.modules.values() for use in module.attributes.get(method, ()))
+            for statement in (statement_of(use) for use in uses if not call_of(use)):
+                self._called_back(ast.walk(statement.value) if isinstance(statement, ast.Assign) else ())
 
     def _returned(self, function: Def | None) -> None:
         if function and function.name.startswith("__") and isinstance(owner := parent(function), ast.ClassDef):
@@ -189,6 +206,8 @@ class _Spread:
 
     def _bound(self, parameter: ast.arg) -> None:
         function = parent(parent(parameter))
+        if isinstance(function, Def | ast.Lambda) and any(isinstance(atom, Fixed) for atom in type_of(parameter)):
+            self._called_back(filter(None, (passed_for(parameter, call) for call in callers(function, type_of))))
         body = function.body if isinstance(function, Def | ast.Lambda) else []
         self.add(module_of(parameter).reads(parameter.arg, body[0] if isinstance(body, list) else body))
 
@@ -202,6 +221,10 @@ class _Spread:
                 self.add(module_of(node).reads(name, node))
                 if function_of(node) is None:
                     self._named(name, imported=True)
+                if isinstance(owner := scope_of(node), ast.ClassDef) and is_typed_dict(owner, type_of):
+                    self.add(
+                        parent(key) for module in self._project.modules.values() for key in module.strings.get(name, ())
+                    )
 
     def _named(self, word: str, *, imported: bool = False) -> None:
         """Each use of an attribute, or of a name of another module, that is spelled like this."""

@@ -1,9 +1,7 @@
 """A type is the set of things that a value may be. SDK classes go by their 0.3 names."""
 
 import ast
-import dataclasses
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -93,18 +91,6 @@ class Written(Atom, frozen=True):
 
 class Plain(Atom, frozen=True):
     name: str
-
-
-@dataclass
-class Memory:
-    """The types worked out so far."""
-
-    known: dict[ast.AST, Type] = dataclasses.field(default_factory=dict)
-    # A result that leant on an unfinished one is good enough for the current question, but not for the next.
-    provisional: dict[ast.AST, Type] = dataclasses.field(default_factory=dict)
-    unfinished: dict[ast.AST, int] = dataclasses.field(default_factory=dict)
-    leant_on: int = 0
-    follows_callbacks: bool = True
 
 
 def only(atom: Atom) -> Type:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.annotations import annotated_type, instance_of
+from a2a_migrate.analysis.calls import passed_to_stand_in
 from a2a_migrate.analysis.containers import element_type, item_type
 from a2a_migrate.analysis.module import Module, module_of, scope_of
 from a2a_migrate.analysis.project import Project
@@ -90,6 +91,8 @@ def stored_into(reads: Iterable[ast.expr], infer: Infer) -> Type:
             case ast.Attribute(attr="append" | "add" | "put" | "put_nowait" | "extend") if call := call_of(above):
                 given = union(map(infer, call.args))
                 found |= only(Many(element_type(given, infer) if above.attr == "extend" else given))
+            case ast.Attribute(attr="append") if passed := passed_to_stand_in(above, 0, infer):
+                found |= only(Many(passed))
             case ast.Subscript(ctx=ast.Store()) if above.value is read:
                 found |= only(Map(infer(above.slice), binder_type(above, infer)))
             case ast.Subscript(slice=key) if above.value is read and (inner := stored_into([above], infer)):

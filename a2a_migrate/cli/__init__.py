@@ -45,7 +45,7 @@ def _root(
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # Syntax trees are many small objects and no garbage.
+    gc.set_threshold(100_000)  # Records and trees are many small objects, and seldom garbage.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A console may lack characters that the code has.
     try:
@@ -60,3 +60,5 @@ def main() -> None:
         # What could not be written must not be flushed again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(2)
+    finally:
+        gc.freeze()  # Or the interpreter would take each kept tree apart before it exits.

@@ -12,7 +12,7 @@ from a2a_migrate.findings import Finding, Options, Outcome
 from a2a_migrate.manifests.declaration import SDK_NAME
 from a2a_migrate.manifests.formats import is_manifest
 from a2a_migrate.manifests.locks import is_lock_name
-from a2a_migrate.manifests.review import Usage, review, tracked_imports
+from a2a_migrate.manifests.review import Usage, review, tracked_imports, undeclared_imports
 from a2a_migrate.project.inventory import Inventory
 from a2a_migrate.project.settings import Settings
 
@@ -26,6 +26,7 @@ class Code:
         self._sources = sources
         self._sdk_imports = outcome.imports
         self._old = {finding.path for finding in outcome.findings if finding.level == "fix"}
+        self.is_old = bool(self._old)
         self._users = [path for path, data in sources.items() if path in self._old or b"a2a" in data]
         self._usages: dict[Path, Usage] = {}
 
@@ -67,11 +68,15 @@ def check_dependencies(settings: Settings, files: Inventory, code: Code, options
             _check(document, code.served_by(document.path), options, outcome, settings.partial)
     if files.manifests or not code.imports_sdk():
         return
+    is_declared = False
     for path in _manifests_above(settings.paths):
         with suppress(OSError, Unreadable):
             document = Document(path, path.read_bytes())
             if SDK_NAME.search(document.text):
+                is_declared = True
                 outcome.findings += filter(options.wanted, _outside(files.keep(document), code.served_by(path)))
+    for path, source in files.python.items() if code.is_old and not is_declared else ():
+        outcome.findings += filter(options.wanted, undeclared_imports(Document(path, source)))
 
 
 def _check(document: Document, usage: Usage, options: Options, outcome: Outcome, partial: bool) -> None:

@@ -1,4 +1,4 @@
-"""Asks git which files hold work that it could not bring back."""
+"""Asks git which files it tracks, and which hold work that it could not bring back."""
 
 import os
 import subprocess
@@ -7,9 +7,25 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from a2a_migrate.findings import Problem
-from a2a_migrate.project.walk import work_tree
 
-_STATUS = ["git", "--no-optional-locks", "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"]
+_GIT = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false"]  # That setting can name a program to run.
+_STATUS = [*_GIT, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"]
+
+
+def work_tree(path: Path) -> Path | None:
+    """The top of the git work tree that holds `path`."""
+    return next((folder for folder in (path, *path.parents) if os.path.exists(folder / ".git")), None)
+
+
+def tracked_though_ignored(folder: Path) -> set[Path] | None:
+    """Such files below `folder`, and the folders that hold them; None where git cannot tell."""
+    command = [*_GIT, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]
+    try:
+        listed = subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return None
+    files = [folder / os.fsdecode(name) for name in listed.split(b"\0") if name]
+    return {path for file in files for path in (file, *file.parents)}
 
 
 def uncommitted(paths: Iterable[Path]) -> Iterator[Problem]:

@@ -4,9 +4,11 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from a2a_migrate.findings import Problem
+from a2a_migrate.project.git import tracked_though_ignored, work_tree
 
 _NOT_THE_PROJECT = frozenset(
     {".git", ".hg", ".svn", ".eggs", ".nox", ".tox", ".venv", "node_modules", "site-packages", "__pypackages__"}
@@ -43,11 +45,6 @@ class Listing:
     links_out: list[Path] = field(default_factory=list)  # Symbolic links that leave the named paths; not followed.
 
 
-def work_tree(path: Path) -> Path | None:
-    """The top of the git work tree that holds `path`."""
-    return next((folder for folder in (path, *path.parents) if os.path.exists(folder / ".git")), None)
-
-
 def walk(paths: Iterable[Path], exclude: Sequence[Patterns] = ()) -> Listing:
     """List the named files, and the files in the named folders that are the project's own.
 
@@ -76,6 +73,7 @@ def _leaves(link: Path, roots: list[Path]) -> bool:
 def _files_below(root: Path, exclude: Sequence[Patterns], listing: Listing) -> Iterator[Path]:
     exclude = [patterns for patterns in exclude if not patterns.covers(root, is_folder=True)]
     pending = [(root, _inherited_ignores(root))]
+    tracked = cache(lambda: tracked_though_ignored(root))
     while pending:
         folder, ignores = pending.pop()
         try:
@@ -89,17 +87,29 @@ def _files_below(root: Path, exclude: Sequence[Patterns], listing: Listing) -> I
             ignores = _ignore_file(folder, ".gitignore") + ignores
         for name, entry in sorted(entries.items()):
             is_folder = entry.is_dir(follow_symlinks=False)
-            if name in _NOT_THE_PROJECT or _covered(entry.path, is_folder, [*exclude, *ignores]):
+            if name in _NOT_THE_PROJECT or _covered(entry.path, is_folder, exclude):
                 continue
-            if is_folder:
-                pending.append((folder / name, ignores))
+            is_ignored = _covered(entry.path, is_folder, ignores)
+            if is_ignored and not _is_source(folder / name, tracked()):
+                continue
+            if is_folder and is_ignored and tracked() is not None:
+                pending.append((folder / name, [Patterns(folder / name, ["*"])]))
+            elif is_folder:
+                pending.append((folder / name, [] if is_ignored else ignores))
             elif entry.is_symlink():
                 listing.links_out.append(folder / name)
             elif entry.is_file():
                 yield folder / name
 
 
-def _covered(path: str | Path, is_folder: bool, nearest_first: list[Patterns]) -> bool:
+def _is_source(ignored: Path, tracked: set[Path] | None) -> bool:
+    """The usual patterns, such as `parts/` and `lib/`, also match real code: git tracks it, or it is a subpackage."""
+    if tracked is not None:
+        return ignored in tracked
+    return all(os.path.exists(folder / "__init__.py") for folder in (ignored, ignored.parent))
+
+
+def _covered(path: str | Path, is_folder: bool, nearest_first: Sequence[Patterns]) -> bool:
     for patterns in nearest_first:
         if (verdict := patterns.covers(path, is_folder=is_folder)) is not None:
             return verdict

@@ -66,7 +66,7 @@ def test_completion_knows_the_rules(project):
     ("arguments", "unneeded"),
     [
         ("--help", {"libcst", "rich", "ruamel", "tomlkit", "msgspec", "sqlalchemy", "httpx"}),
-        ("scan", {"libcst", "rich", "tomlkit", "pathspec", "msgspec", "packaging"}),
+        ("scan", {"libcst", "rich", "tomlkit", "pathspec", "packaging"}),
     ],
 )
 def test_start_up_imports_only_what_it_needs(tmp_path, arguments, unneeded):

@@ -51,6 +51,14 @@ def test_a_branch_for_the_old_sdk_is_left_alone(tmp_path):
     assert apply(tmp_path).changes == {}
 
 
+def test_a_template_that_is_no_python_yet_is_passed_over(tmp_path):
+    (tmp_path / "states.py").write_text(OLD)
+    (tmp_path / "scaffold.py").write_text("from states import DONE\n\nclass {{ name }}: ...\n")
+    assert check(tmp_path).problems == []
+    (tmp_path / "scaffold.py").write_text("from states import DONE\n\nclass: ...\n")
+    assert [problem.path.name for problem in check(tmp_path).problems] == ["scaffold.py"]
+
+
 def test_a_todo_is_reported_until_it_is_removed(tmp_path):
     script = tmp_path / "either.py"
     script.write_text(EITHER)

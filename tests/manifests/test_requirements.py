@@ -1,6 +1,6 @@
 import pytest
 
-from tests.project.harness import NEW_PIN, OLD_PIN, Project
+from tests.project.harness import NEW_PIN, OLD_CODE, OLD_PIN, Project
 
 RANGE = ">=1.4.1,<2"
 
@@ -137,6 +137,13 @@ def test_what_the_old_sdk_installed_is_declared(tmp_path, name, before, after):
     )
     project.run("apply")
     assert project[name] == after
+
+
+def test_with_no_manifest_what_must_be_installed_is_named(tmp_path):
+    project = Project(tmp_path, {"app.py": f"import httpx_sse\n{OLD_CODE}"})
+    result = project.run("apply")
+    assert result.exit_code == 1
+    assert "install httpx-sse" in result.stdout
 
 
 @pytest.mark.parametrize(("others", "extras"), [("", "[fastapi]"), ("sse-starlette\n", "")])

@@ -28,6 +28,16 @@ def test_ignore_files_nest_as_in_git(tmp_path):
     assert listed(project, "build", "gen_a.py", "gen_a.py") == ["build/b.py", "gen_a.py"]
 
 
+def test_source_that_an_ignore_pattern_also_matches_is_read(tmp_path):
+    package = ["app/__init__.py", "app/parts/__init__.py", "app/parts/text.py"]
+    project = Project(tmp_path, dict.fromkeys([*package, "parts/built.py"], "") | {".gitignore": "parts/\n"})
+    assert listed(project, ".") == package
+    project.git("init")
+    assert listed(project, ".") == ["app/__init__.py"]
+    project.git("add", "--force", "app/parts/text.py")
+    assert listed(project, ".") == ["app/__init__.py", "app/parts/text.py"]
+
+
 def test_environments_are_skipped_whatever_their_name(tmp_path):
     names = [
         "a.py",

@@ -84,10 +84,13 @@ class Wrapper:
             wrapper = MetadataWrapper(self._frame.with_changes(body=[statement]))
             statement, spans = wrapper.module.body[0], wrapper.resolve(PositionProvider)
             line = lines[index]
+            indent = line[: len(line) - len(line.lstrip())]
             if found := _crowded_list(statement, spans, index + 1):
                 statement = statement.deep_replace(*found)
+            elif node := _hugging_call(statement, spans, index + 1, room):
+                shifted = node.visit(Shift(len(self._indent)))
+                statement = statement.deep_replace(node, self._split(shifted, indent, room=0, width=0))
             elif node := _best_split(statement, spans, index + 1, room):
-                indent = line[: len(line) - len(line.lstrip())]
                 width = spans[node].end.column - spans[node].start.column
                 statement = statement.deep_replace(node, self._split(node, indent, room, width))
             else:
@@ -195,6 +198,15 @@ def _crowded_list(statement: cst.CSTNode, spans: Mapping[cst.CSTNode, CodeRange]
             spread = [item.with_changes(comma=comma) if item in shared else item for item in items]
             return node, node.with_changes(**{items_field(node): spread})
     return None
+
+
+def _hugging_call(
+    statement: cst.CSTNode, spans: Mapping[cst.CSTNode, CodeRange], line: int, room: int
+) -> cst.CSTNode | None:
+    """A call with several arguments on this line, and a later one that takes several lines."""
+    calls = (node for node in _splittable(statement) if isinstance(node, cst.Call) and len(node.args) > 1)
+    opening = (call for call in calls if spans[call.func].end.line == line and spans[call.func].end.column < room)
+    return next((call for call in opening if spans[call.args[1]].start.line == line < spans[call].end.line), None)
 
 
 def _best_split(

@@ -4,9 +4,19 @@ import ast
 from collections.abc import Iterator
 
 from a2a_migrate.analysis.inference import type_of
+from a2a_migrate.analysis.module import assigned_value, module_of
 from a2a_migrate.analysis.narrowing import tested_classes
-from a2a_migrate.analysis.syntax import alternatives, builtin_call, call_of, is_constant, is_negative, is_tested, parent
-from a2a_migrate.analysis.types import NONE, Many, Map, holds_sdk
+from a2a_migrate.analysis.syntax import (
+    alternatives,
+    builtin_call,
+    call_of,
+    is_constant,
+    is_negative,
+    is_tested,
+    parent,
+    probed_attribute,
+)
+from a2a_migrate.analysis.types import ANY, NONE, Many, Map, holds_sdk
 from a2a_migrate.codemods.access import access_of
 from a2a_migrate.codemods.edits import Fix, Ref, fix, manual, put
 from a2a_migrate.codemods.registry import rule
@@ -66,12 +76,19 @@ def assign_element(statement: ast.Assign) -> Fix | None:
     return fix(target, "an element of a 1.x container cannot be assigned", edit)
 
 
+def _may_be_field_list(node: ast.expr) -> bool:
+    """Also `parts` and the like of an untraced object: a wider test for a list does no harm to anything else."""
+    module, probe = module_of(node), probed_attribute(assigned_value(node))
+    is_named_so = probe is not None and probe[1] in ("artifacts", "history", "parts", "skills")
+    return bool(field_list(node)) or (is_named_so and type_of(node) >= ANY and module.path in module.project.near_sdk)
+
+
 @rule("container", calls=["isinstance"])
 def test_for_list(call: ast.Call) -> Fix | None:
     if not builtin_call(call, "isinstance") or len(call.args) != 2:
         return None
     lists = [node for node in alternatives(call.args[1]) if isinstance(node, ast.Name) and node.id == "list"]
-    if not lists or not field_list(call.args[0]) or not tested_classes(call.args[1], type_of):
+    if not lists or not _may_be_field_list(call.args[0]) or not tested_classes(call.args[1], type_of):
         return None
     return fix(call, _NO_LIST, put(lists[0], "$sequence", sequence=Ref("collections.abc.MutableSequence"))).ambiguous()
 

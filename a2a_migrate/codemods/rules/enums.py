@@ -272,6 +272,10 @@ def _class_use(node: ast.expr, enum: str) -> Edit | None:
                 return put(above, "$enum.$member", enum=Ref(enum), member=member)
             return put(above, "$find($name)", find=enum_helper(enum, "named"), name=name)
         case ast.Call(func=ast.Name(id="getattr"), args=[_, name, *default]):
+            if member := enum_members()[enum].get(string(name) or ""):
+                return put(above, "$enum.$member", enum=Ref(enum), member=member)
+            if default and string(name) and not str(string(name)).startswith(("TASK_STATE_", "ROLE_")):
+                return put(above, default[0])
             if not default:
                 return put(above, "$find($name)", find=enum_helper(enum, "named"), name=name)
             table = code("dict(zip(map($name, $all), $all))", name=enum_helper(enum, "name"), all=everything)

@@ -9,7 +9,7 @@ from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.calls import receiving_parameters
 from a2a_migrate.analysis.flow import changes_in_place, places
 from a2a_migrate.analysis.inference import type_of
-from a2a_migrate.analysis.models import OPAQUE, field_names
+from a2a_migrate.analysis.models import OPAQUE, field_names, new_field_names
 from a2a_migrate.analysis.narrowing import is_known_present
 from a2a_migrate.analysis.syntax import (
     Sequence,
@@ -95,6 +95,7 @@ def reported(access: Access, edit: Edit) -> Fix:
     """The finding for an edit to a read, under the rule that explains it."""
     field, model = access.field, access.having[0]
     is_old = access.is_old_spelling and isinstance(access.node, ast.Attribute) and not access.is_mixed
+    is_old &= access.name not in new_field_names(model.new)
     if field.type in OPAQUE:
         message, name = f"`{access.name}` is no dictionary on 1.x, and its integers are floats", "metadata"
     elif field.type == "Timestamp":
