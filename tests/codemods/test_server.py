@@ -134,6 +134,32 @@ def test_v1_only_reports_a_path_that_it_stops_serving(path, tmp_path):
     assert f"does not answer at `{path}`" in finding
 
 
+def test_v1_only_adds_no_event_to_a_stream_that_is_read_by_hand(tmp_path):
+    reader = """
+        import json
+
+        message = {"messageId": "m", "role": "user", "parts": [{"kind": "text", "text": "hi"}]}
+        body = {"jsonrpc": "2.0", "id": 1, "method": "message/stream", "params": {"message": message}}
+        for line in TestClient(app).post("/", json=body).iter_lines():
+            if line.startswith("data:"):
+                print(json.loads(line[5:])["result"]["status"]["state"])
+        """
+    source = server("await updater.complete()").replace("AgentCapabilities()", "AgentCapabilities(streaming=True)")
+    [finding] = reported(tmp_path, source + textwrap.dedent(reader), v1_only=True)
+    assert "let the code that reads the stream expect it" in finding
+    assert run_on_1x(tmp_path / "example.py").out == "completed\n"
+
+
+def test_v1_only_updates_a_card_that_is_served_from_a_dictionary_and_no_other(tmp_path):
+    source = server(REPLY).replace("app = A2AStarletteApplication(card,", "app = A2AStarletteApplication(cards['a'],")
+    remote = source[source.index("card = ") : source.index("app = ")].replace("card = ", "remote = ")
+    source = source.replace("app = ", remote + "cards = {'a': card}\napp = ")
+    shown = "print([one.supported_interfaces[0].protocol_version for one in (card, remote)])"
+    assert reported(tmp_path, source, v1_only=True) == []
+    (tmp_path / "caller.py").write_text(f"from example import card, remote\n{shown}")
+    assert run_on_1x(tmp_path / "caller.py").out == "['1.0', '0.3.0']\n"
+
+
 def test_a_store_is_reported_once_callers_have_names(tmp_path):
     source = server(REPLY) + "from starlette.middleware.authentication import AuthenticationMiddleware\n"
     [finding] = reported(tmp_path, source + "app.add_middleware(AuthenticationMiddleware)\n")

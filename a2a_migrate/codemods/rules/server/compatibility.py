@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from a2a_migrate.analysis.classes import hierarchy
-from a2a_migrate.analysis.flow import places
+from a2a_migrate.analysis.flow import places, taken_from
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import bound_name, module_of
 from a2a_migrate.analysis.project import Project
@@ -99,11 +99,18 @@ def names_of(call: ast.Call) -> set[str | None]:
     return {last_name(call), *map(last_name, bases)}
 
 
+def _places_of(card: ast.Call) -> list[ast.expr]:
+    """Where a card goes, also by way of a list or a dictionary of cards."""
+    direct = places(card)
+    holders = (place for place in places(card, packed=True) if place not in direct)
+    return direct + [place for holder in holders for item in taken_from(holder) for place in places(item)]
+
+
 def _servers_of(interface: ast.Call) -> set[str | None]:
     """What serves the cards that list this interface."""
     holders = filter(None, map(receiving_call, places(interface, packed=True)))
     cards = (call for call in holders if sdk_name(call.func) == "AgentCard")
-    calls = filter(None, (receiving_call(place) for card in cards for place in places(card)))
+    calls = filter(None, (receiving_call(place) for card in cards for place in _places_of(card)))
     return {name for call in calls for name in names_of(call)} & {*SERVERS, "create_agent_card_routes"}
 
 

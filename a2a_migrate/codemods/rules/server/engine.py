@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
+from a2a_migrate import schema
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.calls import named_arguments
 from a2a_migrate.analysis.classes import hierarchy, member_binders
@@ -33,6 +34,8 @@ from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.server.compatibility import SERVERS, helper_uses, names_of
 from a2a_migrate.codemods.rules.server.events import Emission, emissions, later_emissions
 from a2a_migrate.codemods.rules.server.roles import classes_in_role, own_classes
+from a2a_migrate.codemods.rules.wire.calls import envelopes
+from a2a_migrate.codemods.rules.wire.origins import origins
 
 _OLD, _NEW = "CompatRequestHandler", "a2a.server.request_handlers.DefaultRequestHandler"
 _MESSAGE = f"`{_OLD}` is the 0.3 engine"
@@ -56,6 +59,12 @@ def _first_update(execute: Def) -> ast.stmt | None:
     if "status" not in kinds or kinds & {"task", "unknown"}:
         return None
     return next(step for step in execute.body if any(sent.kind != "message" for sent in emissions(step)))
+
+
+def _reads_streams_by_hand(project: Project) -> bool:
+    methods = (method for module in project.modules.values() for _, method in envelopes(module))
+    named = (schema.method_spellings().get(string(node) or "") for method in methods for node, _ in origins(method))
+    return any(method and method.streams for method in named)
 
 
 def _may_open(other: Emission, chunk: Emission) -> bool:
@@ -85,6 +94,8 @@ def _obstacles(execute: Def) -> Iterator[tuple[ast.AST, str]]:
             yield one.call, "send an artifact's first chunk with `append=False`"
     if first and any(one.kind == "message" for one in (*emissions(first), *later_emissions(first))):
         yield first, "enqueue a Task before the first status, on the paths that send no Message"
+    if first and module_of(execute).project.memo(_reads_streams_by_hand):
+        yield first, "enqueue a Task before the first status, and let the code that reads the stream expect it"
     for node in ast.walk(execute):
         if isinstance(node, ast.Attribute) and node.attr == "history" and "Task" in sdk_classes(node.value):
             yield node, "read `context.message`, which the task's history now lacks"
@@ -189,4 +200,5 @@ def enqueue_task_first(execute: ast.AsyncFunctionDef) -> Fix | None:
         return None
     _, context, queue, *_ = (parameter.arg for parameter in parameters(execute))
     edit = InsertBefore(first, code(_TASK_FIRST, context=context, queue=queue))
-    return bridge(execute, "only the 0.3 engine takes a status before its Task", edit)
+    found = bridge(execute, "only the 0.3 engine takes a status before its Task", edit)
+    return replace(found, notice="An executor that began with a status now sends its Task first: one more event.")
