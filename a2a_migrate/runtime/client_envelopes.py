@@ -17,7 +17,7 @@ from a2a.types import (
     TaskPushNotificationConfig,
     TaskStatusUpdateEvent,
 )
-from pydantic import BaseModel, TypeAdapter, field_serializer, field_validator, model_validator
+from pydantic import BaseModel, TypeAdapter, create_model, field_serializer, field_validator, model_validator
 
 from a2a_migrate.runtime.conversion import as_v03, from_v03
 from a2a_migrate.runtime.errors import error_model, parse_error
@@ -60,6 +60,12 @@ class RpcRequest(_Envelope):
     @field_serializer("params")
     def _write_params(self, params: Any) -> Any:
         return as_v03(params)
+
+
+def rpc_request_for(method: str) -> Any:
+    """The class of the requests for one method, to declare the body of a route."""
+    expected: Any = Literal[method]
+    return create_model("RpcRequest", __base__=RpcRequest, method=(expected, method))
 
 
 def parse_rpc_request(data: Any, method: str) -> RpcRequest:

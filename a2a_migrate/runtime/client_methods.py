@@ -1,10 +1,10 @@
-"""The methods of a client under their 0.3 names, for code whose tests fake them."""
+"""The methods of a client under their 0.3 names, for code that fakes, wraps or hands them on."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from a2a.client import BaseClient, ClientCallContext, ClientCallInterceptor
-from a2a.types import GetExtendedAgentCardRequest
+from a2a.types import GetExtendedAgentCardRequest, SendMessageRequest
 
 from a2a_migrate.runtime.client_events import Consumer, stream_message, stream_updates
 from a2a_migrate.runtime.client_factories import get_push_config
@@ -18,7 +18,12 @@ class V03Methods:
     def __init__(self, client: BaseClient) -> None:
         self._client = client
 
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._client, name)
+
     def send_message(self, request: Any, **options: Any) -> Any:
+        if isinstance(request, SendMessageRequest):
+            return self._client.send_message(request, **options)
         return stream_message(self._client, request, **options)
 
     def resubscribe(self, request: Any, **options: Any) -> Any:

@@ -184,6 +184,15 @@ def inner_double(double: Any) -> Any:
     return double._double if type(double) is V1Double else double
 
 
+def config_option(config: Any, name: str) -> Any:
+    """An option of a `ClientConfig` by its 0.3 name, or that attribute of anything else."""
+    if not hasattr(config, "supported_protocol_bindings") or hasattr(config, name):
+        return getattr(config, name)
+    if name == "supported_transports":
+        return config.supported_protocol_bindings
+    return [config.push_notification_config] if config.push_notification_config else []
+
+
 def is_final_state(state: Any) -> bool:
     """Whether an update to this state ends the stream, which on 0.3 its `final` said."""
     return is_final(TaskStatusUpdateEvent(status=TaskStatus(state=state)))

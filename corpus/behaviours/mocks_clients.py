@@ -56,6 +56,27 @@ async def ask(client: Client):
         return error.error.code
 
 
+async def by_method(http, consumers, interceptors):
+    client = ClientFactory(ClientConfig(httpx_client=http)).create(CARD, consumers, interceptors)
+    save = client.set_task_callback
+    return (await save(HOOK)).push_notification_config.url
+
+
+class Wrapper:
+    def __init__(self, inner: Client):
+        self._inner = inner
+
+    def __getattr__(self, name):
+        return getattr(self._inner, name)
+
+
+def remember(key, value): ...
+
+
+def configure():
+    remember("config", ClientConfig(supported_transports=["GRPC"]))
+
+
 async def one_task():
     yield TASK, None
 
@@ -67,6 +88,15 @@ def echo(request):
 async def main():
     http = httpx.AsyncClient(transport=httpx.MockTransport(echo))
     print(await register(connect(http, None)))
+
+    print(await by_method(http, [], None))
+
+    print((await Wrapper(connect(http, None)).get_card()).name)
+
+    captured = {}
+    with patch(f"{__name__}.remember", captured.__setitem__):
+        configure()
+    print(captured["config"].supported_transports, captured["config"].push_notification_configs)
 
     client = AsyncMock(spec=Client)
     client.get_card.return_value = CARD

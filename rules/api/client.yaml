@@ -101,6 +101,11 @@ api:
       add_request_middleware: {takes: {middleware: Any}, rename: {middleware: interceptor}, becomes: add_interceptor}
       consume: {gone: call the consumers yourself}
       close: {}
+      _card: AgentCard
+      _config: ClientConfig
+      _transport: ClientTransport
+      _consumers: {gone: keep your own list of the consumers}
+      _middleware: {becomes: _interceptors}
   BaseClient: {bases: [Client]}
   ClientTaskManager:
     members:

@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from tests.programs import apply, check, rewritten, run_on_1x
+from tests.programs import apply, assert_behaves_as_before, check, rewritten, run_on_1x
 
 OLD = "from a2a.types import TextPart\n"
 
@@ -58,6 +58,28 @@ def test_look_alike_is_left_alone(source, tmp_path):
         ("client-factory", "ClientFactory(ClientConfig()).register('MQTT', produce)"),
         ("client-error", "retry(on=A2AClientHTTPError)"),
         ("call-context", "A2AClient(http, card).get_task(request, http_kwargs={'auth': login})"),
+        (
+            "call-context",
+            "class Login(ClientCallInterceptor):\n"
+            "    async def intercept(self, name, payload, http_kwargs, card, context):\n"
+            "        return payload, {**http_kwargs, 'auth': login}",
+        ),
+        (
+            "client-config",
+            "from a2a.types import MessageSendConfiguration\n"
+            "client = ClientFactory(ClientConfig(polling=True)).create(card)\n"
+            "client.send_message(message, configuration=MessageSendConfiguration(blocking=True))",
+        ),
+        (
+            "envelope",
+            "from a2a.types import GetTaskSuccessResponse, SendMessageSuccessResponse\n"
+            "def show(root):\n"
+            "    if isinstance(root, GetTaskSuccessResponse): print('got')\n"
+            "    elif isinstance(root, SendMessageSuccessResponse): print('sent')",
+        ),
+        ("envelope", "async def kind(client: A2AClient):\n    return type((await client.get_task(one)).root).__name__"),
+        ("client-call", "def trace(client: Client):\n    client.send_message = traced(client.send_message)"),
+        ("client-subclass", "def send(client: Client, params):\n    return client._transport.send_message(params)"),
         ("client-subclass", "class Signing(AuthInterceptor):\n    async def intercept(self, *args): ..."),
     ],
 )
@@ -115,3 +137,22 @@ def test_request_tells_what_an_untraced_client_is(tmp_path):
     assert "remote.create_task_push_notification_config(config)" in migrated
     assert "stream_updates(remote,SubscribeToTaskRequest(id=" in "".join(migrated.split())
     assert "state_label(task.status.state)" in migrated
+
+
+def test_envelope_as_the_body_of_a_route(tmp_path):
+    source = """
+        from a2a.types import GetTaskRequest
+        from fastapi import FastAPI
+        from fastapi.testclient import TestClient
+
+        api = FastAPI()
+
+        @api.post("/")
+        def lookup(request: GetTaskRequest):
+            return [request.id, request.method, request.params.id]
+
+        print(TestClient(api).post("/", json={"id": 1, "params": {"id": "t1"}}).json())
+        print(TestClient(api).post("/", json={"id": 1, "method": "tasks/cancel", "params": {"id": "t1"}}).status_code)
+    """
+    (tmp_path / "main.py").write_text(dedent(source))
+    assert_behaves_as_before(tmp_path / "main.py")

@@ -16,6 +16,7 @@ from a2a_migrate.analysis.syntax import (
     is_constant,
     keyword,
     last_name,
+    parameters,
     parent,
     receiving_call,
     string,
@@ -26,7 +27,7 @@ from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Append, Edit, Fix, Remove, code, fix, manual, put
 from a2a_migrate.codemods.era import shows_1x
 from a2a_migrate.codemods.registry import SdkCall, rule
-from a2a_migrate.codemods.rules.client.doubles import RENAMED_METHODS, faked_methods
+from a2a_migrate.codemods.rules.client.doubles import CHANGED_METHODS, RENAMED_METHODS, faked_methods
 from a2a_migrate.codemods.rules.client.helpers import helper_called
 
 _REQUESTS_BY_USER = {
@@ -103,7 +104,11 @@ def send(call: ast.Call) -> Fix | None:
     is_traced = "Client" in sdk_names(type_of(method.value)) or callee(call) == "Client.send_message"
     if message and sdk_names(type_of(message)) & {"MessageSendParams", "SendMessageRequest"}:
         return None
-    if helper_called(parent(call)) or not (is_traced or _may_be_client(call, method.value, message)):
+    if (
+        helper_called(parent(call))
+        or helper_called(method.value)
+        or not (is_traced or _may_be_client(call, method.value, message))
+    ):
         return None
     is_alone = len(sdk_names(type_of(method.value))) == 1 and not any(
         isinstance(atom, Instance) for atom in type_of(method.value)
@@ -168,6 +173,19 @@ def call_real_or_faked(method: ast.Attribute) -> Fix | None:
     return fix(call, f"1.x has another name for `{method.attr}`, which the tests fake", edit)
 
 
+@rule("client-call", ast.Attribute, attributes=lambda: CHANGED_METHODS)
+def hand_on_method(method: ast.Attribute) -> Fix | None:
+    """Whoever gets the method will call it as 0.3 did."""
+    is_kept = isinstance(above := parent(method), ast.Assign) and above.value is method
+    if not (is_kept or receiving_call(method)) or sdk_names(type_of(method.value)) != {"Client"}:
+        return None
+    message = f"`{method.attr}` takes or gives other things on 1.x"
+    if any(isinstance(node.ctx, ast.Store) for node in module_of(method).attributes[method.attr]):
+        return manual(method, f"{message}: port what replaces it").ambiguous()
+    edit = put(method, "v03_methods($client).$name", client=method.value, name=method.attr)
+    return fix(method, message, edit).ambiguous(method.attr == "send_message")
+
+
 @rule("client-call", calls=_UNARY_CALLS)
 def call_once(call: ast.Call) -> Iterator[Fix]:
     if not isinstance(method := call.func, ast.Attribute):
@@ -227,6 +245,25 @@ def other_http_options(node: ast.Dict | ast.keyword) -> Iterator[Fix]:
         options = [node.value] if call and (callee(call) or "").startswith("A2AClient.") else []
     for value in options:
         keys = {string(key) for written in literals(type_of(value)) for key in getattr(written, "keys", ())}
-        if lost := sorted(filter(None, keys - {"headers", "timeout"})):
-            message = f"1.x cannot set `{'`, `'.join(lost)}` for one call: set it on the httpx client"
-            yield manual(value, message).ambiguous()
+        yield from _lost_options(value, keys)
+
+
+@rule("call-context", ast.AsyncFunctionDef)
+def intercept_http_options(method: ast.AsyncFunctionDef) -> Iterator[Fix]:
+    if method.name != "intercept" or "http_kwargs" not in (one.arg for one in parameters(method)):
+        return
+    for options in module_of(method).reads("http_kwargs", method.body[0]):
+        match above := parent(options):
+            case ast.Subscript(slice=key, ctx=ast.Store()):
+                yield from _lost_options(above, {string(key)})
+            case ast.Attribute(attr="setdefault" | "update") if call := call_of(above):
+                first = call.args[0] if call.args else None
+                written = map(string, getattr(first, "keys", [first]))
+                yield from _lost_options(call, {*written, *(named.arg for named in call.keywords)})
+            case ast.Dict(keys=keys) if keys[above.values.index(options)] is None:
+                yield from _lost_options(above, set(map(string, keys)))
+
+
+def _lost_options(node: ast.expr, keys: set[str | None]) -> Iterator[Fix]:
+    if lost := sorted(filter(None, keys - {"headers", "timeout"})):
+        yield manual(node, f"1.x cannot set `{'`, `'.join(lost)}` for one call: set it on the httpx client").ambiguous()

@@ -8,7 +8,17 @@ from a2a_migrate.analysis.flow import may_be_changed, places, reads_of
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.project import Project
-from a2a_migrate.analysis.syntax import Def, argument, call_of, is_repeatable, keyword, last_name, parent, unpacks
+from a2a_migrate.analysis.syntax import (
+    Def,
+    argument,
+    call_of,
+    is_constant,
+    is_repeatable,
+    keyword,
+    last_name,
+    parent,
+    unpacks,
+)
 from a2a_migrate.analysis.types import sdk_names
 from a2a_migrate.codemods.access import callee, calls_library
 from a2a_migrate.codemods.edits import Edit, Fix, Remove, Value, code, fix, manual, put
@@ -106,6 +116,17 @@ def _needs_error_details(call: ast.Call) -> bool:
 def _reads_error_details(project: Project) -> bool:
     modules = (module for module in project.modules.values() if "A2AClientJSONRPCError" in module.text)
     return any(module.attributes.keys() & {"code", "data"} for module in modules)
+
+
+@rule("client-config", calls=("MessageSendConfiguration",))
+def block_despite_polling(call: ast.Call) -> Fix | None:
+    if not (blocking := keyword(call, "blocking")) or is_constant(blocking.value, False):
+        return None
+    project = module_of(call).project
+    polls = any(is_constant(argument(config, 1, "polling"), True) for config in project.calls_named("ClientConfig"))
+    if not polls or not any(keyword(send, "configuration") for send in project.calls_named("send_message")):
+        return None
+    return manual(blocking, "on 1.x a client with `polling=True` never waits: send this with one that does not poll")
 
 
 @rule("client-config", ast.Attribute, attributes=lambda: OLD_OPTIONS[1:])

@@ -9,6 +9,7 @@ from a2a_migrate.analysis.relevance import is_test_file
 from a2a_migrate.analysis.syntax import call_of, keyword, last_name, parent, string
 
 RENAMED_METHODS = ("get_card", "set_task_callback", "get_task_callback", "add_event_consumer", "add_request_middleware")
+CHANGED_METHODS = ("send_message", "resubscribe", *RENAMED_METHODS)
 _DOUBLES = ("Mock", "SimpleNamespace", "Fake", "Dummy", "Stub")
 
 
@@ -27,8 +28,7 @@ def _faked_methods(project: Project) -> set[str]:
             or any(f".{string(node)}".endswith(f".{name}") for node in module.nodes(ast.Constant))
         )
 
-    methods = ("send_message", "resubscribe", *RENAMED_METHODS)
-    return {name for module in _tests(project) for name in methods if is_faked(name, module)}
+    return {name for module in _tests(project) for name in CHANGED_METHODS if is_faked(name, module)}
 
 
 def _fakes_envelopes(project: Project) -> bool:

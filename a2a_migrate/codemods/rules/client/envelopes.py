@@ -9,10 +9,12 @@ from a2a_migrate.analysis.flow import places, reads_of
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.syntax import (
+    Def,
     alternatives,
     argument,
     builtin_call,
     call_of,
+    default_of,
     function_of,
     in_annotation,
     keyword,
@@ -24,12 +26,14 @@ from a2a_migrate.analysis.syntax import (
     unpacks,
 )
 from a2a_migrate.analysis.types import Type, is_mixed, sdk_names
+from a2a_migrate.analysis.variables import reaching
 from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.coercion import coerced, may_be_dictionary
-from a2a_migrate.codemods.edits import Append, Fix, Value, bridge, code, fix, literal, put
+from a2a_migrate.codemods.edits import Append, Fix, Value, bridge, code, fix, literal, manual, put
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.client.doubles import envelopes_are_faked
 from a2a_migrate.codemods.rules.client.helpers import helper_called
+from a2a_migrate.codemods.sinks import is_log_call, is_route
 
 METHODS = {
     "SendMessageRequest": "message/send",
@@ -103,8 +107,16 @@ def _request_use(node: ast.expr, name: str) -> Iterator[Fix]:
         yield fix(call, message, put(node, "RpcRequest"), *naming)
     elif test := _instance_test(node):
         yield test.ambiguous(not is_gone)
+    elif _declares_body(node):
+        yield fix(node, message, put(node, "rpc_request_for($method)", method=method))
     elif in_annotation(node) and any(map(_reads_envelope, _annotated_values(node))):
         yield fix(node, message, put(node, "RpcRequest")).ambiguous(not is_gone)
+
+
+def _declares_body(node: ast.expr) -> bool:
+    parameter = parent(node)
+    function = parent(parent(parameter)) if isinstance(parameter, ast.arg) and not default_of(parameter) else None
+    return isinstance(function, Def) and is_route(function)
 
 
 def _instance_test(node: ast.expr) -> Fix | None:
@@ -203,6 +215,33 @@ def _response_use(node: ast.expr, name: str) -> Fix | None:
     else:
         edit = put(node, "RpcResponse")
     return fix(node, message, edit).ambiguous(name == "SendMessageResponse" and edit.node is node and not call)
+
+
+@rule("envelope", ast.Module)
+def tell_successes_apart(tree: ast.Module) -> Iterator[Fix]:
+    """One class stands for all successes, so a second test of the same response is met by the first."""
+    tested: dict[object, tuple[ast.AST, str]] = {}
+    for node, name in _class_uses(tree) if "SuccessResponse" in module_of(tree).text else ():
+        test = parent(node)
+        if not name.endswith("SuccessResponse") or not isinstance(test, ast.Call) or test.args[1:] != [node]:
+            continue
+        names = (one for one in ast.walk(test.args[0]) if isinstance(one, ast.Name))
+        subject = (ast.unparse(test.args[0]), *(binder for one in names for binder in reaching(one)))
+        condition = parent(test) if isinstance(parent(test), ast.BoolOp) else test
+        earlier, other = tested.setdefault(subject, (condition, name))
+        if other != name and earlier is not condition:
+            yield manual(test, f"`{other}` and `{name}` are one class now: test the class of the `result`")
+
+
+@rule("envelope", ast.Attribute, attributes=lambda: ("__name__",))
+def name_class(node: ast.Attribute) -> Fix | None:
+    match node.value:
+        case ast.Call(func=ast.Name(id="type"), args=[response]) | ast.Attribute(value=response, attr="__class__"):
+            is_logged = any(isinstance(above, ast.Call) and is_log_call(above) for _, above in lineage(node))
+            names = () if is_logged else sdk_names(type_of(response))
+            if any(name.endswith(("SuccessResponse", "ErrorResponse")) or _is_wrapper(name) for name in names):
+                return manual(node, "a response is an `RpcSuccess` or an `RpcFailure` now, and prints so").ambiguous()
+    return None
 
 
 @rule("envelope", ast.Attribute, attributes=lambda: ("root",))

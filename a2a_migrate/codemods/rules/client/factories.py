@@ -23,7 +23,7 @@ from a2a_migrate.analysis.syntax import (
 from a2a_migrate.analysis.types import sdk_names
 from a2a_migrate.analysis.variables import resolve
 from a2a_migrate.codemods.access import callee, sdk_name
-from a2a_migrate.codemods.edits import Append, Edit, Fix, Piece, Remove, bridge, code, fix, manual, put
+from a2a_migrate.codemods.edits import Append, Capture, Edit, Fix, Remove, bridge, code, fix, manual, put
 from a2a_migrate.codemods.registry import SdkCall, rule
 from a2a_migrate.codemods.rules.client.doubles import connecting_is_faked, faked_methods
 from a2a_migrate.codemods.rules.client.helpers import helper_called
@@ -107,15 +107,15 @@ def _interceptor_edits(call: ast.Call, given: dict[str, ast.expr]) -> Iterator[E
     yield from (_dropped(call, name, value) for name, value in given.items() if name != "card")
     used = {name: value for name, value in given.items() if not _is_empty(value)}
     own = used.get("interceptors")
-    items: list[Piece] = []
-    if "extensions" in used:
-        items.append(code("RequestedExtensions($uris)", uris=used["extensions"]))
-    if own:
-        items += own.elts if isinstance(own, ast.List) else [code("*($own or ())", own=own)]
-    if "consumers" in used:
-        items.append(code("EventConsumers($consumers)", consumers=used["consumers"]))
     if used.keys() & {"extensions", "consumers"}:
-        yield Append(call, code("interceptors=[$items]", items=items))
+        forms = {
+            "extensions": "RequestedExtensions($extensions)",
+            "interceptors": "$interceptors" if isinstance(own, ast.List) else "*($interceptors or ())",
+            "consumers": "EventConsumers($consumers)",
+        }
+        holes: dict[str, Capture] = {name: used[name] for name in forms if name in used}
+        holes |= {"interceptors": own.elts} if isinstance(own, ast.List) else {}
+        yield Append(call, code(f"interceptors=[{', '.join(forms[name] for name in holes)}]", **holes))
     elif own:
         yield Append(call, code("interceptors=$own", own=own))
 

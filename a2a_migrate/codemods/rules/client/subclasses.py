@@ -5,7 +5,7 @@ import ast
 from a2a_migrate.analysis.classes import hierarchy, sdk_bases
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
-from a2a_migrate.analysis.syntax import Def, parameters
+from a2a_migrate.analysis.syntax import Def, function_of, parameters
 from a2a_migrate.analysis.types import sdk_names
 from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Append, Fix, code, fix, manual, put
@@ -66,3 +66,14 @@ def use_own_transport(call: ast.Call) -> Fix | None:
         message = "a client takes `interceptors` on 1.x, and no consumers: get one from `ClientFactory`"
         return manual(call, message).ambiguous()
     return None
+
+
+@rule("client-subclass", calls=("getattr",))
+def delegate_to_client(call: ast.Call) -> Fix | None:
+    """A wrapper that passes on whatever it lacks is still called by the old names."""
+    if getattr(function_of(call), "name", None) != "__getattr__" or not call.args:
+        return None
+    if sdk_names(type_of(client := call.args[0])) != {"Client"}:
+        return None
+    edit = put(client, "v03_methods($client)", client=client)
+    return fix(call, "some methods of this client have other names and results on 1.x", edit).ambiguous()

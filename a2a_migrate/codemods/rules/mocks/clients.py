@@ -3,14 +3,16 @@
 import ast
 from collections.abc import Iterator
 
+from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.recorded import calls_mocked_by, mocked_name, recorded_argument
 from a2a_migrate.analysis.syntax import call_of, keyword, last_name, parent, string
+from a2a_migrate.analysis.types import is_vague
 from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Fix, Remove, fix, literal, manual, put
 from a2a_migrate.codemods.registry import rule
-from a2a_migrate.codemods.rules.client.configs import hides_options, option_edits
+from a2a_migrate.codemods.rules.client.configs import OLD_OPTIONS, hides_options, option_edits
 from a2a_migrate.codemods.rules.client.doubles import faked_methods
 from a2a_migrate.codemods.rules.mocks.calls import EXPECTING, expected_calls
 from a2a_migrate.codemods.rules.mocks.doubles import is_test, spec_of
@@ -74,6 +76,19 @@ def read_new_option(node: ast.Subscript | ast.Call) -> Fix | None:
         template = 'list(filter(None, [$options["push_notification_config"]]))'
         return fix(node, _OTHER_OPTIONS, put(node, template, options=read.arguments))
     return None
+
+
+@rule("call-assertion", ast.Attribute, attributes=lambda: (*OLD_OPTIONS[:2], "blocking"))
+def read_captured_option(node: ast.Attribute) -> Fix | None:
+    """A fake has kept what it was given where its class cannot be traced, and the helpers go by the real class."""
+    if not isinstance(node.ctx, ast.Load) or not is_test(module_of(node)) or not is_vague(type_of(node.value)):
+        return None
+    maker = "MessageSendConfiguration" if node.attr == "blocking" else "ClientConfig"
+    if "config" not in ast.unparse(node.value).lower() or not module_of(node).project.calls_named(maker):
+        return None
+    template = "get_field($owner, $name)" if node.attr == "blocking" else "config_option($owner, $name)"
+    edit = put(node, template, owner=node.value, name=literal(node.attr))
+    return fix(node, f"a `{maker}` has no `{node.attr}` on 1.x", edit).ambiguous()
 
 
 @rule("patch-target", ast.Module)
