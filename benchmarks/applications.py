@@ -59,7 +59,7 @@ def type_errors(root, files, python):
     if "prevented further checking" in output:
         sys.exit(output)
     for file, line, message, code in MYPY_LINE.findall(output):
-        is_of_sdk = '"a2a' in message if code == "import-not-found" else NAMES_THE_SDK.search(message)
+        is_of_sdk = re.search('"a2a[."]', message) if code == "import-not-found" else NAMES_THE_SDK.search(message)
         if is_of_sdk or code == "name-defined":
             yield copies[file], int(line), message
 

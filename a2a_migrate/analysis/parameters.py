@@ -43,6 +43,7 @@ from a2a_migrate.analysis.types import (
     NONE,
     NOTHING,
     STR,
+    Atom,
     Class,
     Fixed,
     Function,
@@ -89,10 +90,13 @@ def declared_type(annotation: ast.expr | None, infer: Infer) -> Type:
 
 def _leaves_room(declared: Type) -> bool:
     """Whether an annotation such as `Any` or `list` does not say that the value holds nothing of the SDK."""
-    return all(
-        is_vague(atom.item if isinstance(atom, Many) else atom.value if isinstance(atom, Map) else only(atom))
-        for atom in declared
-    )
+    return all(map(_may_hide_sdk, declared))
+
+
+def _may_hide_sdk(atom: Atom) -> bool:
+    if isinstance(atom, Fixed):
+        return any(item >= ANY for item in atom.items)
+    return is_vague(atom.item if isinstance(atom, Many) else atom.value if isinstance(atom, Map) else only(atom))
 
 
 def result_type(function: Def, infer: Infer) -> Type:

@@ -34,6 +34,7 @@ from a2a_migrate.analysis.types import (
     Type,
     holds_sdk,
     is_mixed,
+    sdk_names,
     union,
 )
 from a2a_migrate.tables import load_table
@@ -59,6 +60,8 @@ def shaped(node: ast.expr, traced: Type) -> Type:
     module = module_of(node)
     by_subject = _signs_by_subject(module)
     signs = by_subject.get(_subject(node)) if function_of(node) in by_subject else None
+    if signs and "root" in signs and traced >= ANY and sdk_names(traced) & {"TextPart", "FilePart", "DataPart"}:
+        return traced | sdk.described("Part")  # Code that unwraps parts is also handed wrapped ones.
     if not signs or holds_sdk(traced) or traced & (MOCK | JSON) or any(isinstance(a, Instance | Class) for a in traced):
         return traced
 

@@ -153,3 +153,14 @@ def test_an_expression_of_50000_terms_is_refused_and_the_other_files_are_done():
 def test_a_file_that_does_not_parse_is_named_and_left(data):
     outcome = migrate({PATH: data}, Options(rewrite=True))
     assert ([problem.path for problem in outcome.problems], outcome.changes) == ([PATH], {})
+
+
+def test_an_unpacked_value_is_put_into_a_list(tmp_path):
+    source = dedent("""
+        from a2a.client import ClientConfig, ClientFactory
+        from a2a.types import AgentCard, TextPart
+
+        def connect(card: AgentCard, listeners, first, second):
+            return ClientFactory(ClientConfig()).create(card, listeners, first or second)
+    """)
+    assert "[*(first or second" in rewritten(tmp_path, source)

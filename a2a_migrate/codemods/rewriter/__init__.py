@@ -6,6 +6,7 @@ from a2a_migrate.analysis.module import Module, parse
 from a2a_migrate.codemods.bundle import RewriteError
 from a2a_migrate.codemods.edits import Edit, Import
 from a2a_migrate.codemods.rewriter.imports import Importer
+from a2a_migrate.codemods.rewriter.templates import HOLE
 from a2a_migrate.codemods.rewriter.transform import Rewriter
 
 __all__ = ["RewriteError", "rewrite"]
@@ -24,4 +25,6 @@ def rewrite(module: Module, edits: list[Edit], compat: str) -> tuple[bytes, set[
         parse(content)
     except (SyntaxError, UnicodeError, cst.ParserSyntaxError, cst.CSTValidationError) as error:
         raise RewriteError(f"the rewritten file would not be valid, so it was left as it is: {error}") from error
+    if HOLE.encode() in content and HOLE not in module.text:
+        raise RewriteError("a rewrite came out incomplete, so the file was left as it is")
     return content, importer.helpers

@@ -19,7 +19,7 @@ from a2a_migrate.codemods.symbols import sdk_homes
 _STRING = r"""(?:"{3}[\s\S]*?"{3}|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
 _WORD_OR_STRING = re.compile(rf"{_STRING}|#.*|(?<![\w.$])(?<!def )[A-Za-z_]\w*\b(?!=[^=])")
 _ARGUMENT = re.compile(r"\*|\$?\w+=(?!=)")
-_HOLE = "_hole_"
+HOLE = "_hole_"
 
 
 @cache
@@ -31,7 +31,7 @@ def _with_names_as_holes(template: str) -> tuple[Template, frozenset[str]]:
         if template.lstrip().startswith(("from ", "import ")) or not (word in sdk_homes() or is_helper(word)):
             return word
         names.add(word)
-        return f"${{{_HOLE}{word}}}"
+        return f"${{{HOLE}{word}}}"
 
     return Template(_WORD_OR_STRING.sub(mark, dedent(template))), frozenset(names)
 
@@ -90,12 +90,12 @@ class Builder:
                 return piece if isinstance(piece, str) else self.spell(piece.name)
             if isinstance(piece, ast.Starred):
                 return "*" + text(piece.value)
-            pieces[name := f"{_HOLE}{len(pieces)}"] = piece
+            pieces[name := f"{HOLE}{len(pieces)}"] = piece
             if not is_argument(piece):
                 return name
             return ("*" if re.match(r"\*(?!\*)", getattr(piece, "template", "")) else "**") + name
 
-        fillings = {_HOLE + name: self.spell(name) for name in names}
+        fillings = {HOLE + name: self.spell(name) for name in names}
         for name, capture in code.holes.items():
             fillings[name] = text(capture) if isinstance(capture, Piece) else ", ".join(map(text, capture))
         source = (
@@ -150,6 +150,9 @@ class _Filler(cst.CSTTransformer):
             case cst.Arg(value=cst.Name(value=name)) if name in self._pieces and is_argument(self._pieces[name]):
                 argument = self._builder.node(self._pieces[name])
                 return argument.with_changes(comma=original.comma, whitespace_after_arg=original.whitespace_after_arg)
+            case cst.StarredElement(value=cst.Name(value=name)) if is_argument(self._pieces.get(name, "")):
+                unpacked = cst.ensure_type(self._builder.node(self._pieces[name]), cst.Arg).value
+                return original.with_changes(value=fitted(bare(unpacked), original, original.value))
             case cst.SimpleString(value=text, quote="'" | '"' as quote) if self._builder.quote not in text:
                 prefix, _, rest = text.partition(quote)
                 return original.with_changes(value=f"{prefix}{self._builder.quote}{rest[:-1]}{self._builder.quote}")

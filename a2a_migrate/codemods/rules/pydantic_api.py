@@ -43,7 +43,9 @@ def dump(node: ast.Attribute) -> Fix | None:
         edit = put(node.value, "v03_model($cls)", cls=Ref(model.new))
         return fix(node, f"`{model.new}` is no pydantic model on 1.x", edit)
     known = type_of(node.value)
-    if not models_of(known) or (node.attr in ("dict", "json") and (is_mixed(known) or not call_of(node))):
+    if not models_of(known) or (node.attr in ("dict", "json") and not call_of(node)):
+        return None
+    if node.attr == "json" and is_mixed(known):  # More likely an HTTP response
         return None
     message = f"1.x has no `{node.attr}`, and `MessageToDict` would give another shape"
     return fix(node, message, put(node.value, as_old_model(node.value))).ambiguous(is_mixed(known))

@@ -78,9 +78,9 @@ def _switch(call: ast.Call) -> ast.keyword | None:
     return named if named and not is_constant(named.value, False) else None
 
 
-@rule("serves-v03", ast.Call)
+@rule("serves-v03", calls=_ROUTE_FACTORIES)
 def turn_switch_off(call: ast.Call) -> Fix | None:
-    if last_name(call) not in _ROUTE_FACTORIES or not (switch := _switch(call)):
+    if not (switch := _switch(call)):
         return None
     return replace(bridge(switch, "these routes also serve 0.3", Remove(switch)), notice=_REFUSED)
 
@@ -123,7 +123,7 @@ def _address(interface: ast.expr) -> list[str]:
     return sorted(ast.dump(named) for named in getattr(interface, "keywords", ()) if named.arg != "protocol_version")
 
 
-@rule("serves-v03", ast.Call)
+@rule("serves-v03", calls=["AgentInterface"])
 def drop_03_interface(interface: ast.Call) -> Iterator[Fix]:
     version = _version(interface)
     if not version or not ((string(version) or "").startswith("0.") or last_name(version) == "interface_version"):

@@ -8,12 +8,14 @@ from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.calls import named_arguments, own_callees
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.syntax import (
     call_of,
     default_of,
     function_of,
     is_constant,
     keyword,
+    last_name,
     parameters,
     parent,
     probed_attribute,
@@ -23,7 +25,7 @@ from a2a_migrate.analysis.types import NONE, sdk_names
 from a2a_migrate.analysis.variables import binder_type
 from a2a_migrate.codemods.access import callee, sdk_classes
 from a2a_migrate.codemods.edits import Append, Code, Edit, Fix, Ref, Remove, code, fix, put
-from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.registry import SdkCall, rule
 from a2a_migrate.codemods.rules.server.overrides import lacks_context
 from a2a_migrate.codemods.rules.server.roles import invoked
 
@@ -66,7 +68,7 @@ def _context_slots() -> dict[str, str]:
     return {name: slot for name, entry in takers for slot, kind in entry.takes.items() if kind == "ServerCallContext"}
 
 
-@rule("call-context", ast.Call)
+@rule("call-context", SdkCall)
 def pass_call_context(call: ast.Call) -> Fix | None:
     if (name := callee(call) or "") not in _context_slots() or unpacks(call):
         return None
@@ -86,9 +88,15 @@ def pass_call_context(call: ast.Call) -> Fix | None:
     return None
 
 
-@rule("call-context", ast.Call)
+def _variadic_methods(project: Project) -> set[str]:
+    return {method.name for module in project.modules.values() for method in module.functions if method.args.vararg}
+
+
+@rule("call-context", calls=["delete", "get", "save"])
 def pass_context_through_own_store(call: ast.Call) -> Fix | None:
     """A store of the project that hands on `*args` cannot be given the context where it does so."""
+    if last_name(call) not in module_of(call).project.memo(_variadic_methods):
+        return None
     if len(call.args) != 1 or call.keywords or unpacks(call) or not (invoked(call) or "").startswith("TaskStore."):
         return None
     methods = list(own_callees(call, type_of))
@@ -97,7 +105,7 @@ def pass_context_through_own_store(call: ast.Call) -> Fix | None:
     return fix(call, "stores need a `ServerCallContext` on 1.x", Append(call, _context_at(call))).ambiguous()
 
 
-@rule("call-context", ast.Call)
+@rule("call-context", calls=["delete_info", "get_info", "set_info"])
 def pass_context_to_push_store(call: ast.Call) -> Fix | None:
     role, _, method = (invoked(call) or "").partition(".")
     if role != "PushNotificationConfigStore" or unpacks(call) or keyword(call, "context"):
@@ -137,10 +145,10 @@ def _is_mock_setup(above: ast.AST) -> bool:
     return isinstance(above, ast.Attribute) and isinstance(above.ctx, ast.Store)
 
 
-@rule("request-context", ast.Call)
+@rule("request-context", calls=["getattr"])
 def probe_request(call: ast.Call) -> Fix | None:
     probe = probed_attribute(call)
-    if not probe or probe[1] not in _READERS or getattr(call.func, "id", "") != "getattr":
+    if not probe or probe[1] not in _READERS:
         return None
     context, name = probe
     if sdk_classes(context) != ["RequestContext"] or type_of(context) & NONE:
@@ -163,7 +171,7 @@ def activate_extension(node: ast.Attribute) -> Fix | None:
     return fix(node, message, put(node, '$context.state["activated_extensions"]', context=node.value))
 
 
-@rule("request-context", ast.Call)
+@rule("request-context", SdkCall)
 def construct_call_context(call: ast.Call) -> Iterator[Fix]:
     if (named := keyword(call, "activated_extensions")) and callee(call) == "ServerCallContext":
         state = keyword(call, "state")

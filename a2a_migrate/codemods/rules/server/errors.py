@@ -18,7 +18,7 @@ from a2a_migrate.analysis.syntax import (
 from a2a_migrate.analysis.types import NONE, is_mixed, is_text, sdk_names
 from a2a_migrate.codemods.access import callee, sdk_classes, sdk_name
 from a2a_migrate.codemods.edits import Append, Fix, Remove, code, fix, literal, manual, put
-from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.registry import SdkCall, rule
 
 _WRAPPED = {"ServerError": "error", "A2AError": "root"}
 _REWORDED = ("InvalidParamsError", "InvalidRequestError")
@@ -28,7 +28,7 @@ def _is_error(node: ast.expr) -> bool:
     return any("ProtocolError" in sdk.ancestry(name) for name in sdk_classes(node))
 
 
-@rule("server-error", ast.Call)
+@rule("server-error", SdkCall)
 def unwrap_error(call: ast.Call) -> Fix | None:
     if (name := sdk_name(call.func)) not in _WRAPPED or name is None:
         return None
@@ -66,7 +66,7 @@ def read_wrapped_error(node: ast.Attribute) -> Fix | None:
     return fix(node, message, put(node, f'getattr($error, "{node.attr}", $error)', error=node.value))
 
 
-@rule("server-error", ast.Call)
+@rule("server-error", calls=["getattr", "hasattr"])
 def probe_wrapped_error(call: ast.Call) -> Fix | None:
     if (
         not (probe := probed_attribute(call))
@@ -89,14 +89,12 @@ def probe_wrapped_error(call: ast.Call) -> Fix | None:
 @rule("server-error", ast.Try)
 def catches_remote_errors(statement: ast.Try) -> Iterator[Fix]:
     """`A2AError` is also the base of what a client raises."""
-    calls = (callee(node) or "" for part in statement.body for node in ast.walk(part) if isinstance(node, ast.Call))
-    if not any("Client." in name for name in calls):
-        return
     for clause in statement.handlers:
         names = [sdk_name(option) or "" for option in alternatives(clause.type)] if clause.type else []
         if any(name.startswith("A2AClient") for name in names):
             return
-        if "ServerError" in names:
+        calls = (node for part in statement.body for node in ast.walk(part) if isinstance(node, ast.Call))
+        if "ServerError" in names and any("Client." in (callee(call) or "") for call in calls):
             yield manual(
                 clause, "on 1.x this also catches the errors of the client that is called above: separate them"
             )
@@ -110,7 +108,7 @@ def read_code(node: ast.Attribute) -> Fix | None:
     return fix(node, "errors have no `code` on 1.x", put(node, "error_code($error)", error=node.value)).ambiguous()
 
 
-@rule("error-model", ast.Call)
+@rule("error-model", SdkCall)
 def construct_error(call: ast.Call) -> Fix | None:
     if (name := sdk_name(call.func)) not in error_classes():
         return None
@@ -121,7 +119,7 @@ def construct_error(call: ast.Call) -> Fix | None:
     return fix(call, f"`{name}` takes only `message` and `data` on 1.x", *map(Remove, unknown)) if unknown else None
 
 
-@rule("error-model", ast.Call)
+@rule("error-model", SdkCall)
 def keep_default_message(call: ast.Call) -> Fix | None:
     if (name := sdk_name(call.func) or "") not in _REWORDED or argument(call, 0, "message") or unpacks(call):
         return None

@@ -10,7 +10,7 @@ from a2a_migrate.analysis.calls import named_arguments
 from a2a_migrate.analysis.syntax import call_of, keyword, last_name, unpacks
 from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Fix, code, fix, put
-from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.registry import SdkCall, rule
 from a2a_migrate.codemods.rules.server.events import emission
 from a2a_migrate.codemods.rules.server.statuses import endings, with_flags
 
@@ -32,7 +32,7 @@ def _is_terminal(state: str | None) -> bool:
     return _is_implied(state, True) and state != "input_required"
 
 
-@rule("stream-end", ast.Call)
+@rule("stream-end", SdkCall)
 def keep_final_of_event(call: ast.Call) -> Fix | None:
     if not (final := keyword(call, "final")) or sdk_name(call.func) != "TaskStatusUpdateEvent":
         return None

@@ -11,14 +11,14 @@ _REPLACEMENTS = {
     "a2a.grpc.a2a_pb2.DESCRIPTOR": "a2a.types.a2a_pb2.DESCRIPTOR",
     "a2a.grpc.a2a_pb2_grpc.add_A2AServiceServicer_to_server": "add_grpc_services",
 }
+_WORDS = [old.rpartition(".")[2] for old in _REPLACEMENTS]
 
 
-@rule("grpc-service", ast.Call, ast.Attribute)
+@rule("grpc-service", ast.Attribute, attributes=lambda: _WORDS, calls=_WORDS)
 def register_both_services(node: ast.Call | ast.Attribute) -> Fix | None:
     name = node.func if isinstance(node, ast.Call) else node
-    word = name.id if isinstance(name, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
     for old, new in _REPLACEMENTS.items():
-        if old.endswith(f".{word}") and External(old) in type_of(name):
+        if External(old) in type_of(name) and (name is node or isinstance(name, ast.Name)):
             message = "the gRPC service is `lf.a2a.v1.A2AService` in 1.0, and 0.3 callers still ask for the old one"
             return fix(name, message, put(name, "$new", new=Ref(new)))
     return None

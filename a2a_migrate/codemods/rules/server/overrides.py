@@ -90,7 +90,7 @@ def take_new_arguments(function: Def) -> Fix | None:
     return fix(function, message, *_new_signature(function, name))
 
 
-@rule("server-override", ast.Call)
+@rule("server-override", calls=["send_notification"])
 def send_with_task_id(call: ast.Call) -> Fix | None:
     if invoked(call) != _SEND or len(call.args) + len(call.keywords) != 1 or not (task := argument(call, 0, "task")):
         return None
@@ -143,7 +143,7 @@ def _has_optional_context(definition: ast.ClassDef) -> bool:
     )
 
 
-@rule("server-override", ast.Call)
+@rule("server-override", calls=["consume_and_break_on_interrupt"])
 def take_event_in_callback(call: ast.Call) -> Iterator[Fix]:
     if invoked(call) != "ResultAggregator.consume_and_break_on_interrupt":
         return

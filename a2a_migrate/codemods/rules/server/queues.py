@@ -5,10 +5,10 @@ import ast
 from a2a_migrate.analysis.syntax import call_of, enclosing, function_of, last_name, parent
 from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Fix, fix, manual, put
-from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.registry import SdkCall, rule
 
 
-@rule("event-queue", ast.Call, ast.ClassDef)
+@rule("event-queue", SdkCall, ast.ClassDef)
 def use_concrete_queue(node: ast.Call | ast.ClassDef) -> Fix | None:
     for name in node.bases if isinstance(node, ast.ClassDef) else [node.func]:
         if sdk_name(name) == "EventQueue":

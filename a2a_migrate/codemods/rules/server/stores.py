@@ -12,7 +12,7 @@ from a2a_migrate.analysis.types import sdk_names
 from a2a_migrate.analysis.variables import resolve
 from a2a_migrate.codemods.access import sdk_classes, sdk_name
 from a2a_migrate.codemods.edits import Append, Fix, InsertBefore, Ref, code, fix, manual, put
-from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.registry import SdkCall, rule
 from a2a_migrate.codemods.rules.wire.origins import origins
 
 
@@ -46,7 +46,7 @@ def _has_named_callers(module: Module) -> bool:
     )
 
 
-@rule("task-store", ast.Call)
+@rule("task-store", SdkCall)
 def keep_stored_objects(call: ast.Call) -> Fix | None:
     if call.args or call.keywords or sdk_name(call.func) != "InMemoryTaskStore":
         return None
@@ -87,7 +87,7 @@ def _starts_empty(store: ast.Call) -> bool:
     return bool(built) and built == engines and all(url.endswith((":memory:", "sqlite://")) for url in urls)
 
 
-@rule("database-store", ast.Call, ast.ClassDef)
+@rule("database-store", SdkCall, ast.ClassDef)
 def convert_rows_first(node: ast.Call | ast.ClassDef) -> Fix | None:
     for name in node.bases if isinstance(node, ast.ClassDef) else [node.func]:
         if sdk_name(name) in ("DatabaseTaskStore", "DatabasePushNotificationConfigStore"):
@@ -96,6 +96,14 @@ def convert_rows_first(node: ast.Call | ast.ClassDef) -> Fix | None:
             message = "1.x cannot read the rows that 0.3 stored: run `a2a-migrate convert-db` before this server starts"
             return manual(name, message).ambiguous()
     return None
+
+
+@rule("database-store", ast.Attribute, attributes=lambda: ("task_model",))
+def use_table_directly(node: ast.Attribute) -> Fix | None:
+    if "DatabaseTaskStore" not in sdk_classes(node.value):
+        return None
+    message = "on 1.x the JSON columns of this table take and give plain 1.0 dictionaries, and each row needs an owner"
+    return manual(node, message).ambiguous()
 
 
 @rule("task-store", ast.keyword)

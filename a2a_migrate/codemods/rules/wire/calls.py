@@ -31,7 +31,7 @@ def strings_with(module: Module, *words: str) -> list[ast.expr]:
     """The strings, each as a whole, of which a literal piece has one of these words."""
     if not any(word in module.text for word in words):
         return []
-    pieces = (node for node in module.nodes(ast.Constant) if any(word in (string(node) or "") for word in words))
+    pieces = (node for text, nodes in module.strings.items() if any(word in text for word in words) for node in nodes)
     return list(dict.fromkeys(map(whole_string, pieces)))
 
 

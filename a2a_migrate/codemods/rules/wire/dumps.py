@@ -21,7 +21,7 @@ def _looked_into(node: ast.expr, held: Held) -> Steps | None:
     return [] if not held.inside and read_from(node) else None
 
 
-@rule("old-dump", ast.Call)
+@rule("old-dump", calls=["as_v03"])
 def dump(call: ast.Call) -> Fix | None:
     """A dump that is only shown, or looked into on the spot, is nobody's data."""
     if not builtin_call(call, "as_v03"):
@@ -44,7 +44,7 @@ def dump(call: ast.Call) -> Fix | None:
     return bridge(value, f"this 0.3 JSON {fate}; {advice}")
 
 
-@rule("old-dump", ast.Call)
+@rule("old-dump", calls=_LOADERS)
 def load(call: ast.Call) -> Fix | None:
     """A dictionary that the program writes out is only another way to call the constructor."""
     if not builtin_call(call, *_LOADERS) or len(call.args) != 2:

@@ -151,8 +151,8 @@ def _has_parts(owner: ast.expr) -> bool:
 @rule("raw-reply", ast.Module)
 def untraced_reads(tree: ast.Module) -> Iterator[Fix]:
     module = module_of(tree)
-    for key in module.nodes(ast.Constant):
-        read = read_of(parent(key)) if key.value in ("kind", "state", "role", *_FILE_KEYS) else None
+    for key in (node for name in ("kind", "state", "role", *_FILE_KEYS) for node in module.strings.get(name, ())):
+        read = read_of(parent(key))
         message = _old_read(read, module) if read and read.key is key else None
         if read and message and read.owner not in conversations(tree).covered:
             yield bridge(read.node, f"{message}; where this JSON comes from cannot be seen")

@@ -1,14 +1,15 @@
 """Follows a value backwards to the expressions that made it, remembering by which calls it came."""
 
 import ast
-import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from a2a_migrate.analysis.calls import callers, own_callees, passed_for
 from a2a_migrate.analysis.classes import hierarchy, member_binders
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import Module, module_of
-from a2a_migrate.analysis.relevance import imported_module, module_path
+from a2a_migrate.analysis.project import Project
+from a2a_migrate.analysis.relevance import imported_module, imported_names, module_path
 from a2a_migrate.analysis.syntax import (
     Def,
     Sequence,
@@ -65,10 +66,17 @@ def _has_hidden_callers(function: Def) -> bool:
 
 def is_used_unseen(module: Module, name: str) -> bool:
     """Whether a file that was not worth parsing imports the module and mentions this name."""
-    project, word, home = module.project, name.encode(), re.escape(module_path(module.path).name)
-    imports = re.compile(rf"(?m)^\s*(?:from|import)\s.*\b{home}\b".encode())
-    unparsed = (data for path, data in project.sources.items() if path not in project.modules)
-    return any(word in data and imports.search(data) for data in unparsed)
+    importers = module.project.memo(_unparsed_importers).get(module_path(module.path).name, ())
+    return any(name.encode() in data for data in importers)
+
+
+def _unparsed_importers(project: Project) -> dict[str, list[bytes]]:
+    """By each word of their import statements."""
+    found = defaultdict(list)
+    for path in project.sources.keys() - project.modules.keys():
+        for word in {word for names in imported_names(path, project.sources[path]) for word in names}:
+            found[word].append(project.sources[path])
+    return found
 
 
 def feeders(node: ast.AST, calls: Calls = ANY_CALL) -> list[Located]:

@@ -4,6 +4,7 @@ import ast
 
 from a2a_migrate import schema
 from a2a_migrate.analysis.module import Module
+from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.relevance import imported_module
 from a2a_migrate.analysis.syntax import Sequence, last_name, parent, receiving_call, string
 from a2a_migrate.analysis.variables import resolve
@@ -18,12 +19,19 @@ def hand_written_peer(callers: list[Module], *, of_card: bool) -> Module | None:
     """One that is in the folder of a caller, or imports one."""
     paths = {module.path for module in callers}
     folders = {path.parent for path in paths}
-    for path, module in sorted(callers[0].project.modules.items()):
-        if (_serves_card if of_card else _answers_calls)(module) and (
-            path.parent in folders or any(resolve(module, imported_module(a)) in paths for a in module.nodes(ast.alias))
-        ):
+    for module in callers[0].project.memo(_card_servers if of_card else _call_servers):
+        imported = (resolve(module, imported_module(alias)) for alias in module.nodes(ast.alias))
+        if module.path.parent in folders or not paths.isdisjoint(imported):
             return module
     return None
+
+
+def _card_servers(project: Project) -> list[Module]:
+    return [module for _, module in sorted(project.modules.items()) if _serves_card(module)]
+
+
+def _call_servers(project: Project) -> list[Module]:
+    return [module for _, module in sorted(project.modules.items()) if _answers_calls(module)]
 
 
 def _is_dispatched_on(text: ast.expr) -> bool:

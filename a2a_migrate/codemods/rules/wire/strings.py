@@ -25,10 +25,11 @@ def _marked_strings(module: Module) -> Iterator[tuple[ast.expr, Hit]]:
     if not (hits := find_strings(module.text)):
         return
     line_starts = [0, *accumulate(len(line) + 1 for line in module.lines)]
-    strings = {whole_string(node) for node in module.nodes(ast.Constant) if isinstance(node.value, str)}
+    texts = [node for nodes in module.strings.values() for node in nodes]
     for hit in hits:
         line = bisect_right(line_starts, hit.start)
         place = line, len(module.text[line_starts[line - 1] : hit.start].encode())
+        strings = map(whole_string, (node for node in texts if node.lineno <= line <= (node.end_lineno or 0)))
         if around := [node for node in strings if start(node) <= place < end(node)]:
             yield max(around, key=start), hit
 

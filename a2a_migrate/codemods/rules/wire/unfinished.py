@@ -59,9 +59,9 @@ def content_is_none(node: ast.Attribute) -> Fix | None:
     return fix(found[0], f"`{node.attr}` of a 1.x part is never None: ask `HasField`", edit).only_on_1x()
 
 
-@rule("half-migrated", ast.Call)
+@rule("half-migrated", calls=["AgentInterface"])
 def vague_interface(call: ast.Call) -> Fix | None:
-    if last_name(call) != "AgentInterface" or not sdk_name(call.func) or unpacks(call):
+    if not sdk_name(call.func) or unpacks(call):
         return None
     if not keyword(call, "url") or keyword(call, "transport"):
         return None
@@ -129,18 +129,17 @@ def invented_paging(tree: ast.Module) -> Iterator[Fix]:
             yield manual(params, _PAGING.format(name)).in_any_era()
 
 
-@rule("task-paging", ast.Call)
+@rule("task-paging", calls=["ListTasksRequest"])
 def invented_argument(call: ast.Call) -> Iterator[Fix]:
-    if last_name(call) == "ListTasksRequest" and module_of(call).path in module_of(call).project.near_sdk:
+    if module_of(call).path in module_of(call).project.near_sdk:
         for named in call.keywords:
             if named.arg in {schema.snake_case(name) for name in fact("invented_paging")}:
                 yield manual(named, _PAGING.format(named.arg)).in_any_era()
 
 
-@rule("signed-card", ast.Call)
+@rule("signed-card", calls=_SIGNERS)
 def signing(call: ast.Call) -> Fix | None:
-    name = last_name(call)
-    is_signing = name in _SIGNERS and calls_library(call, f"a2a.utils.signing.{name}")
+    is_signing = calls_library(call, *(f"a2a.utils.signing.{name}" for name in _SIGNERS))
     return manual(call, _SIGNATURES).ambiguous() if is_signing else None
 
 
@@ -153,9 +152,9 @@ def signing_by_hand(tree: ast.Module) -> Iterator[Fix]:
         yield from (manual(use, _SIGNATURES).ambiguous() for use in uses if "card" in (last_name(use.value) or ""))
 
 
-@rule("deprecated-flow", ast.Call)
+@rule("deprecated-flow", calls=["OAuthFlows"])
 def deprecated_flow(call: ast.Call) -> Iterator[Fix]:
-    if last_name(call) == "OAuthFlows" and sdk_name(call.func):
+    if sdk_name(call.func):
         for named in call.keywords:
             if named.arg in fact("deprecated_flows") and not is_constant(named.value, None):
                 advice = "offer `authorization_code` with PKCE, or `device_code`"
