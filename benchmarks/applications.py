@@ -17,7 +17,7 @@ from a2a_migrate.codemods.rewriter.templates import names_in
 from a2a_migrate.codemods.run import migrate
 from a2a_migrate.codemods.symbols import COMPAT_FILE
 from a2a_migrate.findings import Options
-from a2a_migrate.project.walk import walk
+from a2a_migrate.walk import walk
 from tests.sdks import NEW_PYTHON, old_python
 
 MYPY_CODES = ("attr-defined", "union-attr", "call-arg", "arg-type", "name-defined", "import-not-found")
@@ -66,11 +66,16 @@ def type_errors(root, files, python):
 
 def unreported_errors(root, before, after):
     """Errors on 1.4.1 beyond those that the file had on 0.3.26, with no TODO comment just above."""
-    old = Counter((path, message) for path, _, message in type_errors(root, before, old_python()))
+
+    def gist(message):
+        """Without the names of the callee and the owner, which a rewrite changes."""
+        return re.sub(".*(?=has no attribute|has incompatible type)", "", message)
+
+    old = Counter((path, gist(message)) for path, _, message in type_errors(root, before, old_python()))
     for path, line, message in type_errors(root, after, NEW_PYTHON):
-        old[path, message] -= 1
+        old[path, gist(message)] -= 1
         nearby = after[path].splitlines()[max(0, line - 12) : line]
-        if old[path, message] < 0 and not any(PREFIX.encode() in text for text in nearby):
+        if old[path, gist(message)] < 0 and not any(PREFIX.encode() in text for text in nearby):
             yield f"{path}:{line}: {message}"
 
 

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from a2a_migrate.project.walk import walk
+from a2a_migrate.walk import walk
 from benchmarks.processes import PROGRAM, measure
 from benchmarks.projects import releases, unpack
 

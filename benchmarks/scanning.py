@@ -9,7 +9,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
-from a2a_migrate.project.walk import walk
+from a2a_migrate.walk import walk
 from benchmarks import sample_tasks
 from benchmarks.processes import PROGRAM, best_of
 

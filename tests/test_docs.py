@@ -29,6 +29,7 @@ def steps(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_page(page, tmp_path):
     shutil.copytree(ROOT / "corpus", tmp_path / "corpus")
+    (tmp_path / "docs").mkdir()
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for command, snippet, shown in steps(page):
         if snippet:
@@ -44,3 +45,10 @@ def test_page(page, tmp_path):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_shows_a_real_change():
+    command = [sys.executable, "-m", "a2a_migrate", "apply", "--dry-run", ROOT / "corpus/echo-agent"]
+    diff = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
+    shown = re.search(r"```diff\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1].splitlines()
+    assert [line for line in shown if line not in diff] == []

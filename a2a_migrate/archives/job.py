@@ -14,7 +14,7 @@ from a2a_migrate.archives.streams import SUFFIXES, Mapper, in_this_process, suff
 from a2a_migrate.archives.tally import Tally
 from a2a_migrate.archives.workers import spread
 from a2a_migrate.findings import Problem
-from a2a_migrate.project.walk import walk
+from a2a_migrate.walk import walk
 
 _FILES_AT_A_TIME = 32
 

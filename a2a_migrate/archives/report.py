@@ -9,7 +9,7 @@ from a2a_migrate.archives.files import STANDARD_STREAM
 from a2a_migrate.archives.job import Progress
 from a2a_migrate.archives.tally import Sample, Tally
 from a2a_migrate.findings import Problem
-from a2a_migrate.reports.wording import counted, printable, shown
+from a2a_migrate.wording import counted, printable, shown
 
 PREVIEWED = 10  # Records of a dry run whose changes are shown
 _CHANGES_SHOWN, _VALUE_WIDTH = 40, 100

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from a2a_migrate.reports.wording import counted
 from a2a_migrate.wire.run import Note
+from a2a_migrate.wording import counted
 
 
 class Refusal(NamedTuple):

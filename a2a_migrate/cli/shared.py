@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from a2a_migrate.reports.wording import printable, shown
+from a2a_migrate.wording import printable, shown
 
 if TYPE_CHECKING:
     from a2a_migrate.findings import Problem

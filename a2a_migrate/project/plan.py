@@ -13,8 +13,8 @@ from a2a_migrate.project.dependencies import Code, check_dependencies
 from a2a_migrate.project.inventory import Inventory
 from a2a_migrate.project.other_files import check_other_files
 from a2a_migrate.project.settings import Settings
-from a2a_migrate.project.walk import walk
 from a2a_migrate.project.writing import JOURNAL
+from a2a_migrate.walk import walk
 
 
 @dataclass

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from a2a_migrate.project.selection import UsageError, selectors
-from a2a_migrate.project.walk import Patterns
+from a2a_migrate.walk import Patterns
 
 _KEYS = ("exclude", "ignore", "select")
 

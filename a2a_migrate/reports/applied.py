@@ -8,7 +8,7 @@ from typer import style
 from a2a_migrate.findings import Finding
 from a2a_migrate.project.plan import Plan
 from a2a_migrate.reports.text import by_rule, headline
-from a2a_migrate.reports.wording import counted, printable, shown
+from a2a_migrate.wording import counted, printable, shown
 
 
 def summary(plan: Plan, left: Sequence[Finding], *, dry_run: bool, v1_only: bool) -> str:

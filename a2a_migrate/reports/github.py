@@ -3,7 +3,7 @@
 import re
 
 from a2a_migrate.project.plan import Plan
-from a2a_migrate.reports.wording import printable, shown
+from a2a_migrate.wording import printable, shown
 
 
 def render(plan: Plan) -> str:

@@ -13,7 +13,7 @@ from a2a_migrate.catalog import LEVELS, rules
 from a2a_migrate.document import Document
 from a2a_migrate.findings import Finding
 from a2a_migrate.project.plan import Plan
-from a2a_migrate.reports.wording import MEANINGS, counted, shown
+from a2a_migrate.wording import MEANINGS, counted, shown
 
 _CONTEXT = 2
 _LONGEST_LINE = 400

@@ -5,7 +5,7 @@ from collections import Counter
 
 from a2a_migrate.catalog import LEVELS
 from a2a_migrate.project.plan import Plan
-from a2a_migrate.reports.wording import shown
+from a2a_migrate.wording import shown
 
 
 def render(plan: Plan) -> str:

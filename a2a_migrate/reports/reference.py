@@ -13,7 +13,7 @@ from textwrap import fill, indent
 from typer import style
 
 from a2a_migrate.catalog import LEVELS, Example, Rule, rules
-from a2a_migrate.reports.wording import COLOURS, MEANINGS
+from a2a_migrate.wording import COLOURS, MEANINGS
 
 _WIDTH = 100
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from a2a_migrate.catalog import Rule, rules
 from a2a_migrate.findings import Finding
 from a2a_migrate.project.plan import Plan
-from a2a_migrate.reports.wording import shown
+from a2a_migrate.wording import shown
 
 _SEVERITIES = {"fix": "error", "manual": "error", "bridge": "warning"}
 

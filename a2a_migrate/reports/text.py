@@ -10,7 +10,7 @@ from a2a_migrate.catalog import LEVELS, Level
 from a2a_migrate.document import Document
 from a2a_migrate.findings import Finding
 from a2a_migrate.project.plan import Plan
-from a2a_migrate.reports.wording import COLOURS, MEANINGS, counted, printable, shown
+from a2a_migrate.wording import COLOURS, MEANINGS, counted, printable, shown
 
 _EXCERPT_WIDTH = 110
 

@@ -1,6 +1,6 @@
 import os
 
-from a2a_migrate.project.walk import walk
+from a2a_migrate.walk import walk
 from tests.project.harness import OLD_PIN, Project
 
 

@@ -15,7 +15,7 @@ from a2a_migrate.cli.shared import (
     say,
     settings_from,
 )
-from a2a_migrate.reports.wording import counted, printable
+from a2a_migrate.wording import counted, printable
 
 if TYPE_CHECKING:
     from a2a_migrate.project.plan import Plan
@@ -73,7 +73,7 @@ def _print_diff(plan: "Plan", folder: Path) -> None:
 
 
 def _refuse_uncommitted(plan: "Plan") -> None:
-    from a2a_migrate.project.git import uncommitted
+    from a2a_migrate.git import uncommitted
 
     if dirty := list(uncommitted(plan.changes)):
         report_problems(dirty)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from a2a_migrate.cli.shared import fail, report_problems, say
-from a2a_migrate.reports.wording import printable, shown
+from a2a_migrate.wording import printable, shown
 
 Type = Literal["part", "message", "task", "artifact", "event", "card", "push-config", "request", "response", "error"]
 

@@ -6,7 +6,7 @@ import typer
 
 from a2a_migrate.cli.commands.convert import To, Unmapped, Zone
 from a2a_migrate.cli.shared import fail, say
-from a2a_migrate.reports.wording import counted, printable
+from a2a_migrate.wording import counted, printable
 
 if TYPE_CHECKING:
     from a2a_migrate.database.conversion import TableResult

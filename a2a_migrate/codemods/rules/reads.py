@@ -265,7 +265,8 @@ def _escapes(items: ast.expr) -> bool:
 def _is_taken_for_list(items: ast.expr) -> bool:
     """Whether a list is kept, returned or passed to a function that asks for a `list`, and then left as it is."""
     whole = above if isinstance(above := parent(items), ast.BoolOp) else items
-    asked = (parameter.annotation for parameter in receiving_parameters(whole, type_of) if parameter.annotation)
+    parameters = (parameter for place in places(items) for parameter in receiving_parameters(place, type_of))
+    asked = (parameter.annotation for parameter in parameters if parameter.annotation)
     wants_list = any("list[" in ast.unparse(annotation).lower() for annotation in asked)
     target = use.targets[0] if isinstance(use := parent(whole), ast.Assign) else None
     is_kept = isinstance(target, ast.Attribute) and not access_of(target)

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from a2a_migrate.findings import Problem
-from a2a_migrate.project.git import tracked_though_ignored, work_tree
+from a2a_migrate.git import tracked_though_ignored, work_tree
 
 _NOT_THE_PROJECT = frozenset(
     {".git", ".hg", ".svn", ".eggs", ".nox", ".tox", ".venv", "node_modules", "site-packages", "__pypackages__"}
