@@ -28,6 +28,7 @@ class CompatHomes:
 
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._inner: dict[Path, Path] = {}
         self._imports = {path: list(self._own_imports(module)) for path, module in project.modules.items()}
         named = (found for imports in self._imports.values() for found in imports if not found[0].startswith("."))
         self._packages = {self._top(path, dotted) for dotted, path in named} - {None}
@@ -39,11 +40,11 @@ class CompatHomes:
         packages = [package for package, _ in absolute if package]
         own = next((package for package in packages if path.is_relative_to(package)), None)
         if is_test_file(path) and (tested := self._tested_package(path, packages)):
-            return _named(tested)
+            return self._named(tested)
         if any(levels):
             return self._relative(path, max(levels))
         if own:
-            return _named(own)
+            return self._named(own)
         if siblings := [target.parent for package, target in absolute if not package]:
             return Home(
                 next((folder for folder in siblings if path.is_relative_to(folder)), siblings[0]), COMPAT_MODULE
@@ -59,12 +60,25 @@ class CompatHomes:
             return Home(path.parent, COMPAT_MODULE)
         around = [folder for folder in path.parents if folder in self._packages]
         if around and (importers or not is_script):
-            return _named(around[0])
+            return self._named(around[0])
         if self._project.is_package(path.parent) and not is_script and not is_test_file(path):
             return self._relative(path, 1)
         if any(path == target for imports in self._imports.values() for dotted, target in imports if dotted[0] == "."):
             return self._relative(path, 1)
-        return _named(imported[0]) if imported else Home(path.parent, COMPAT_MODULE)
+        return self._named(imported[0]) if imported else Home(path.parent, COMPAT_MODULE)
+
+    def _named(self, package: Path) -> Home:
+        folder = self._distributed(package)
+        return Home(folder, ".".join([*folder.relative_to(package.parent).parts, COMPAT_MODULE]))
+
+    def _distributed(self, package: Path) -> Path:
+        """The one package in a namespace. Other distributions may share the namespace, and bring their own module."""
+        if package not in self._inner:
+            below = (path.parts[len(package.parts)] for path in self._project.sources if package in path.parents)
+            only = {package / name for name in below} if not self._project.is_package(package) else set()
+            is_wrapper = len(only) == 1 and only.isdisjoint(self._project.sources)
+            self._inner[package] = self._distributed(only.pop()) if is_wrapper else package
+        return self._inner[package]
 
     def _relative(self, path: Path, level: int) -> Home:
         """Climb as far as some import shows the package to reach: `__init__.py` above that may be a stray."""
@@ -74,7 +88,7 @@ class CompatHomes:
                 tops = (other.parents[node.level - 1] for node in module.nodes(ast.ImportFrom) if node.level)
                 reach += [top for top in tops if top in path.parents[level - 1 :]]
             reach.sort(key=lambda folder: len(folder.parts))
-        folder = reach[0] if reach else path.parent
+        folder = self._distributed(reach[0]) if reach else path.parent
         return Home(folder, "." * (path.parents.index(folder) + 1) + COMPAT_MODULE)
 
     def _tested_package(self, path: Path, imported: list[Path]) -> Path | None:
@@ -105,7 +119,3 @@ class CompatHomes:
                 if path := resolve(module, dotted):
                     yield dotted, path
                     break
-
-
-def _named(package: Path) -> Home:
-    return Home(package, f"{package.name}.{COMPAT_MODULE}")

@@ -121,6 +121,18 @@ def test_a_package_folder_that_is_run_as_scripts_gets_no_relative_import(tmp_pat
     assert_behaves_as_before(main)
 
 
+def test_a_shared_namespace_gets_no_module(tmp_path):
+    main = write(
+        tmp_path,
+        firm__shop__INIT="",
+        firm__shop__names="from a2a.types import Role\ndef name(role: Role):\n    return role.name\n",
+        firm__shop__labels="from a2a.types import Role\nfrom .names import name\nLABEL = Role('user').value\n",
+        main="from firm.shop.labels import LABEL\nprint(LABEL)\n",
+    )
+    assert_behaves_as_before(main)
+    assert [path.parent.name for path in tmp_path.rglob("_a2a_compat.py")] == ["shop"]
+
+
 def test_an_optional_sdk_stays_optional(tmp_path):
     source = "def label(text):\n    from a2a.types import TaskState\n\n    return TaskState(text).value\n"
     assert not [line for line in rewritten(tmp_path, source).splitlines() if line.startswith(("from", "import"))]
