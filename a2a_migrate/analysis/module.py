@@ -74,6 +74,9 @@ class Module:
         self.text = decode_source(data)
         self.tree = parse(self.text)
         self._nodes = link(self.tree, self)
+        for chain in self.nodes(ast.BoolOp):  # Flat here, but nested in LibCST
+            if len(chain.values) > MAX_DEPTH:
+                raise TooDeep(chain.lineno)
         self._reads: dict[str, dict[ast.AST | None, list[ast.Name]]] = {}
         self._variables: dict[str, dict[ast.AST, list[ast.AST]]] = {}
 
@@ -87,6 +90,13 @@ class Module:
     @cached_property
     def functions(self) -> list[Def]:
         return [*self.nodes(ast.FunctionDef), *self.nodes(ast.AsyncFunctionDef)]
+
+    @cached_property
+    def functions_named(self) -> dict[str | None, list[Def]]:
+        found: dict[str | None, list[Def]] = defaultdict(list)
+        for function in self.functions:
+            found[function.name].append(function)
+        return dict(found)
 
     @cached_property
     def results(self) -> dict[Def | None, list[ast.Return | ast.Yield | ast.YieldFrom]]:

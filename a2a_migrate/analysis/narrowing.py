@@ -64,10 +64,20 @@ def guards(node: ast.AST) -> Iterator[Guard]:
             case ast.Match() if isinstance(child, ast.match_case) and (test := _as_test(child.pattern, above.subject)):
                 yield test, True
         if isinstance(child, ast.stmt):
-            block = block_of(child)
-            yield from filter(None, map(_settled_by, reversed(block[: block.index(child)])))
+            yield from _settled_before(child)
         if isinstance(above, Def):
             return
+
+
+def _settled_before(statement: ast.stmt) -> tuple[Guard, ...]:
+    """What the earlier statements of its block have settled, the latest first."""
+    if "settled" not in statement.__dict__:
+        so_far: tuple[Guard, ...] = ()
+        for one in block_of(statement):
+            one.__dict__["settled"] = so_far
+            so_far = (guard, *so_far) if (guard := _settled_by(one)) else so_far
+    result: tuple[Guard, ...] = statement.__dict__["settled"]
+    return result
 
 
 def _settled_by(statement: ast.stmt) -> Guard | None:

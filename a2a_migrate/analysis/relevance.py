@@ -71,11 +71,13 @@ class Carriers:
         aliases = module.nodes(ast.alias)
         pending = [bound_name(a) for a in aliases if is_sdk_import(a) or self.reach(_export(a, module), module.data)]
         found = set(pending)
+        settled: set[ast.AST] = set()
         while pending:
             name = pending.pop()
             for use in module.nodes(ast.Name) if name == "*" else module.names.get(name, ()):
                 *_, (statement, _) = lineage(use)
-                if not _gives_something_else(statement, use):
+                if statement not in settled and not _gives_something_else(statement, use):
+                    settled.add(statement)
                     defined = set(_defined_by(statement)) - found
                     pending += defined
                     found |= defined

@@ -176,8 +176,8 @@ class _Spread:
             elif isinstance(value, ast.Attribute) and value.attr == "append":
                 self._stored(value.value)
             elif isinstance(value, ast.Name | ast.Attribute):
-                binders = module_of(value).binders.get(last_name(value) or "", ())
-                self.add(arg for binder in binders if isinstance(binder, Def) for arg in _parameters(binder))
+                functions = module_of(value).functions_named.get(last_name(value), ())
+                self.add(arg for function in functions for arg in _parameters(function))
 
     def _stood_in_for(self, method: str) -> None:
         """What is assigned in place of a method is called with its arguments."""

@@ -141,8 +141,10 @@ def test_an_expression_of_400_terms_is_rewritten():
     assert ast.literal_eval(ast.parse(migrated(long_sum(400))).body[-1].value.right) == "working"
 
 
-def test_an_expression_of_50000_terms_is_refused_and_the_other_files_are_done():
-    outcome = migrate({PATH: SOURCE.encode(), PATH.with_name("huge.py"): long_sum(50_000)}, Options(rewrite=True))
+@pytest.mark.parametrize("operator", [b" + ", b" or "])
+def test_an_expression_of_50000_terms_is_refused_and_the_other_files_are_done(operator):
+    huge = long_sum(50_000).replace(b" + ", operator)
+    outcome = migrate({PATH: SOURCE.encode(), PATH.with_name("huge.py"): huge}, Options(rewrite=True))
     assert [(problem.path.name, "nested" in problem.message) for problem in outcome.problems] == [("huge.py", True)]
     assert PATH in outcome.changes
 

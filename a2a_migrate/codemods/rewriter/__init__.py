@@ -25,6 +25,8 @@ def rewrite(module: Module, edits: list[Edit], compat: str) -> tuple[bytes, set[
         parse(content)
     except (SyntaxError, UnicodeError, cst.ParserSyntaxError, cst.CSTValidationError) as error:
         raise RewriteError(f"the rewritten file would not be valid, so it was left as it is: {error}") from error
+    except RecursionError:
+        raise RewriteError("an expression is nested too deeply for LibCST, so the file was left as it is") from None
     if HOLE.encode() in content and HOLE not in module.text:
         raise RewriteError("a rewrite came out incomplete, so the file was left as it is")
     return content, importer.helpers

@@ -14,6 +14,7 @@ _BRACKETED = (cst.Call, cst.List, cst.Set, cst.Dict, cst.Tuple, cst.ImportFrom)
 _COMPREHENSIONS = (cst.ListComp, cst.SetComp, cst.DictComp, cst.GeneratorExp)
 _OPERATIONS = (cst.BooleanOperation, cst.IfExp, cst.Comparison)
 _MOST_SPLITS = 24
+_GENERATED = 2000  # Nobody typed so long a line, and wrapping it is slow.
 _SHORTEST_SPLIT = 8
 _PASS = cst.IndentedBlock([cst.SimpleStatementLine([cst.Pass()])])
 
@@ -78,7 +79,7 @@ class Wrapper:
         hopeless = set(self._old_lines)
         for _ in range(_MOST_SPLITS):
             lines = self._frame.code_for_node(statement).split("\n")
-            long = (n for n, line in enumerate(lines) if len(line) > room and line.strip() not in hopeless)
+            long = (n for n, line in enumerate(lines) if room < len(line) < _GENERATED and line.strip() not in hopeless)
             if (index := next(long, None)) is None:
                 break
             wrapper = MetadataWrapper(self._frame.with_changes(body=[statement]))

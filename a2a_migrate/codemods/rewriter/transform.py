@@ -216,8 +216,8 @@ class Rewriter(cst.CSTTransformer):
 
     def _lost_comments(self, original: cst.CSTNode, node: cst.CSTNode) -> list[str]:
         if hasattr(original, "body") and not isinstance(original, cst.SimpleStatementLine):
-            empty = cst.IndentedBlock([])
-            original, node = original.with_changes(body=empty), node.with_changes(body=empty)
+            head = {"body": cst.IndentedBlock([])} | ({"orelse": None} if isinstance(original, cst.If) else {})
+            original, node = original.with_changes(**head), node.with_changes(**head)
         return blocks.lost_comments(original, [node]) if "#" in self._tree.code_for_node(original) else []
 
     def _edited_block(self, original: Any, node: Any) -> Any:
