@@ -2,7 +2,8 @@
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import httpx
@@ -25,6 +26,22 @@ class ClientJSONError(A2AClientError):
 
     def __init__(self, message: str) -> None:
         super().__init__(f"JSON Error: {message}")
+        self.message = message
+
+
+class ClientArgumentsError(A2AClientError):
+    """A client was given something that it cannot use."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(f"Invalid arguments error: {message}")
+        self.message = message
+
+
+class ClientStateError(A2AClientError):
+    """Events came in an order that makes no task."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(f"Invalid state error: {message}")
         self.message = message
 
 
@@ -51,13 +68,24 @@ def is_json_error(error: object) -> bool:
 
 def is_rpc_error(error: object) -> bool:
     """Whether the agent answered with an error, as opposed to not answering properly."""
-    is_other = isinstance(error, A2AClientTimeoutError) or is_http_error(error) or is_json_error(error)
-    return isinstance(error, A2AError) and not is_other
+    is_other = isinstance(error, A2AClientTimeoutError | ClientArgumentsError | ClientStateError)
+    return isinstance(error, A2AError) and not (is_other or is_http_error(error) or is_json_error(error))
 
 
 def caught_if(test: Callable[[object], bool]) -> type[A2AError]:
     """For an `except` clause: matches the exception in flight only if it passes the test."""
     return A2AError if test(sys.exc_info()[1]) else type("NeverRaised", (A2AError,), {})
+
+
+@contextmanager
+def raising(test: Callable[[object], bool], expectation: Any) -> Iterator[Any]:
+    """Narrows a test's `raises` or `assertRaises` to the errors that pass the test."""
+    with expectation as caught:
+        try:
+            yield caught
+        except A2AError as error:
+            assert test(error), f"{error!r} does not pass {test.__name__}"
+            raise
 
 
 def agent_error(error: Any) -> Any:

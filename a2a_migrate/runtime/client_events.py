@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable
 from typing import Any
 
-from a2a.client import A2AClientError, BaseClient
+from a2a.client import BaseClient
 from a2a.types import (
     AgentCard,
     Message,
@@ -17,6 +17,7 @@ from a2a.types import (
 )
 
 from a2a_migrate.runtime.builders import append_artifact_to_task
+from a2a_migrate.runtime.client_errors import ClientStateError
 from a2a_migrate.runtime.client_http import call_context
 from a2a_migrate.runtime.values import json_ready
 
@@ -98,7 +99,7 @@ class TaskTracker:
 
     def get_task_or_raise(self) -> Task:
         if not self._task.id:
-            raise A2AClientError("Invalid state error: no current Task")
+            raise ClientStateError("no current Task")
         return self._task
 
     async def save_task_event(self, event: Any) -> Task:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import unittest
 
 import httpx
 from a2a.client import A2ACardResolver, A2AClient, ClientConfig, ClientFactory, errors
@@ -41,6 +42,8 @@ def answer(request):
 async def by_clause(call):
     try:
         await call
+    except errors.A2AClientInvalidStateError:
+        return "out of order"
     except A2AClientHTTPError as error:
         return f"http {error.status_code}"
     except errors.A2AClientJSONRPCError as error:
@@ -55,6 +58,27 @@ def by_test(error: Exception):
     if isinstance(error, A2AClientJSONRPCError):
         return f"rpc {error.error.code}"
     return f"other {isinstance(error, A2AClientError)}"
+
+
+RETRIED = (A2AClientHTTPError, A2AClientJSONError, OSError)
+
+
+async def by_tuple(call):
+    try:
+        await call
+    except RETRIED:
+        return "again"
+    except A2AClientError:
+        return "give up"
+
+
+async def by_assertion(call):
+    try:
+        with unittest.TestCase().assertRaises(A2AClientHTTPError) as caught:
+            await call
+    except Exception:
+        return "the test fails"
+    return caught.exception.status_code
 
 
 class Busy(A2AClientHTTPError):
@@ -82,6 +106,10 @@ async def main():
         except A2AClientError as error:
             print(case, by_test(error), type(error).__name__, f"{error}")
 
+    for case in ("denied", "html", "slow"):
+        request = TaskQueryParams(id=case)
+        print(case, await by_tuple(client.get_task(request)), await by_assertion(client.get_task(request)))
+
     legacy = A2AClient(http, card)
     for case in ("gone", "own"):
         print((await legacy.get_task(GetTaskRequest(id=1, params=TaskQueryParams(id=case)))).model_dump())
@@ -90,7 +118,7 @@ async def main():
     print(await by_clause(legacy.get_task(GetTaskRequest(id=1, params=TaskQueryParams(id="denied")))))
 
     made = A2AClientJSONRPCError(JSONRPCErrorResponse(error=JSONRPCError(code=-32051, message="made")))
-    for error in (Busy(), A2AClientHTTPError(404, "lost"), A2AClientJSONError("odd"), made, ValueError()):
+    for error in (Busy(), A2AClientHTTPError(404, "lost"), A2AClientJSONError("odd"), made, errors.A2AClientInvalidArgsError("no"), ValueError()):
         print(by_test(error))
     print(Busy(), Busy().message)
 

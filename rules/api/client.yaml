@@ -26,8 +26,8 @@ names:
 
   - from: [a2a.client, a2a.client.errors]
     replaced:
-      A2AClientInvalidArgsError: a2a.client.A2AClientError
-      A2AClientInvalidStateError: a2a.client.A2AClientError
+      A2AClientInvalidArgsError: ClientArgumentsError
+      A2AClientInvalidStateError: ClientStateError
     rewritten:
       A2AClientHTTPError: a2a.client.A2AClientError
       A2AClientJSONError: a2a.client.A2AClientError

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from a2a_migrate.analysis import sdk
+from a2a_migrate.analysis.flow import reads_of
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.syntax import (
@@ -96,12 +97,35 @@ def _own_error(node: ast.expr, name: str) -> Fix | None:
 def _as_value(node: ast.expr, name: str, user: ast.AST) -> Fix:
     """The class is handed to something that will catch it, and only a wider class is left for that."""
     edit = put(node, "$base", base=_ANY_ERROR if name == "A2AClientJSONRPCError" else Ref("a2a.client.A2AClientError"))
-    if last_name(user) in ("raises", "assertRaises", "assertRaisesRegex"):
-        return fix(node, _gone(name), edit)
+    is_expected = last_name(user) in ("raises", "assertRaises", "assertRaisesRegex") and parent(node) is user
+    if is_expected and isinstance(parent(user), ast.withitem):
+        narrowing = put(user, "raising($test, $expectation)", test=Ref(_TESTS[name]), expectation=user)
+        return fix(node, _gone(name), put(node, "$base", base=_ANY_ERROR), narrowing)
+    if isinstance(classes := parent(node), ast.Tuple) and (clauses := _catching(classes)):
+        return fix(node, _gone(name), *_caught_in_place(classes, clauses))
     return manual(node, f"{_gone(name)}: this class is wider, so test `{_TESTS[name]}(error)` where it is caught", edit)
 
 
-@rule("client-error", ast.Attribute, ast.Call, attributes=lambda: ("error", "status_code"))
+def _catching(classes: ast.Tuple) -> list[ast.expr]:
+    """The reads of the variable that holds these classes, if each is that of an `except` in the same file."""
+    match parent(classes):
+        case ast.Assign(targets=[ast.Name() as target]) | ast.AnnAssign(target=ast.Name() as target):
+            module, reads = module_of(classes), list(reads_of(target, anywhere=True))
+            others = (other for other in module.project.modules.values() if other is not module)
+            is_own = len(module.bindings(target.id, target)) == 1 and not any(target.id in one.text for one in others)
+            return reads if is_own and all(isinstance(parent(read), ast.ExceptHandler) for read in reads) else []
+    return []
+
+
+def _caught_in_place(classes: ast.Tuple, clauses: list[ast.expr]) -> Iterator[Edit]:
+    """`caught_if` looks at the exception in flight, so it cannot be kept in a variable."""
+    kept = [one for one in classes.elts if sdk_name(one) not in _TESTS]
+    tests = ", ".join(f"caught_if({_TESTS[name]})" for one in classes.elts if (name := sdk_name(one) or "") in _TESTS)
+    yield put(classes, "($kept,)" if len(kept) == 1 else "($kept)", kept=kept)
+    yield from (put(clause, f"(*$classes, {tests})", classes=ast.unparse(clause)) for clause in clauses)
+
+
+@rule("client-error", ast.Attribute, attributes=lambda: ("error", "status_code"), calls=("getattr", "hasattr"))
 def read_detail(node: ast.expr) -> Fix | None:
     if not (probe := probed_attribute(node)) or probe[1] not in ("error", "status_code"):
         return None

@@ -55,7 +55,7 @@ def make_factory(call: ast.Call) -> Fix | None:
 
 def factory_is_replaced(module: Module) -> bool:
     """Whether the module's factories all become a `ConsumingFactory`, so that one patch reaches them."""
-    calls = (call for call in module.project.calls_named("ClientFactory") if module_of(call) is module)
+    calls = (call for call in module.nodes(ast.Call) if sdk_name(call.func) == "ClientFactory")
     return connecting_is_faked(module.tree) and any(argument(call, 1, "consumers") for call in calls)
 
 

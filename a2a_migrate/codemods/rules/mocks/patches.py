@@ -95,7 +95,9 @@ def _in_module(text: ast.expr, module: Module, home: list[str], name: str, membe
 
 def _called_instead(name: str, module: Module) -> str | None:
     """The helper that the migrated module calls in place of a name that 1.x still has."""
-    calls = [call for call in module.project.calls_named(name) if module_of(call) is module]
+    if name not in ("ClientFactory", "ClientConfig", *_ALWAYS_REPLACED):
+        return None
+    calls = [call for call in module.nodes(ast.Call) if sdk_name(call.func) == name]
     if name == "ClientFactory" and factory_is_replaced(module):
         return "ConsumingFactory"
     if name == "ClientConfig" and calls and all(map(hides_options, calls)):
