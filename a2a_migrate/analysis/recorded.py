@@ -109,6 +109,20 @@ def calls_mocked_by(mock: ast.expr) -> list[ast.Call]:
     return [call for known in (name or "", *imported_as) for call in project.calls_named(known)]
 
 
+def calls_mocked_alike(mock: ast.expr) -> list[ast.Call]:
+    """The same, but anything may have a `get` or a `save`: for such a name the receivers must share a word."""
+    calls = calls_mocked_by(mock)
+    if not isinstance(mock, ast.Attribute) or "_" in mock.attr or not mock.attr.islower():
+        return calls
+    return [call for call in calls if _receiver_words(call.func) & _receiver_words(mock)]
+
+
+def _receiver_words(method: ast.expr) -> set[str]:
+    """`task` and `store` for `self._task_store.get`."""
+    name = last_name(method.value) if isinstance(method, ast.Attribute) else None
+    return set((name or "").lower().split("_")) - {"", "mock"}
+
+
 def recorded_type(node: ast.expr, infer: Infer) -> Type:
     """The type of a recorded argument, if it is of the SDK."""
     if not (found := recorded_argument(node)) or not (name := mocked_name(found.record.mock)):

@@ -1,8 +1,9 @@
 """Lets the mocks and fakes of tests that were written for 0.3 stand in for the objects of 1.x."""
 
 import base64
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableSequence
 from contextlib import suppress
+from functools import partial
 from types import SimpleNamespace
 from typing import Any, ClassVar
 from unittest.mock import call
@@ -107,16 +108,19 @@ class V1Double:
     def _field(self, name: str) -> Any:
         """A fake may leave out what was optional, as the migrated code has dropped the default of its `getattr`."""
         old = v03_model(self._cls).model_fields.get(name)
-        return getattr(self._double, name) if not old or old.is_required() else getattr(self._double, name, None)
+        value = getattr(self._double, name) if not old or old.is_required() else getattr(self._double, name, None)
+        if value is None and isinstance(getattr(self._cls(), name), MutableSequence):
+            setattr(self._double, name, value := [])
+        return value
 
     def _held(self, name: str, cls: Any, value: Any) -> Any:
         """The doubles in this one answer as it does."""
-        if value is None and name in ("artifacts", "history"):
-            setattr(self._double, name, value := [])
         if isinstance(value, list):
             value[:] = [self._answering(cls, item) for item in value]
         elif name in ("status", "message", "artifact"):
-            return self._answering(cls, value)
+            value = self._answering(cls, value)
+            if type(value) is V1Double:
+                vars(value)["CopyFrom"] = partial(setattr, self._double, name)
         return value
 
     @staticmethod

@@ -2,6 +2,7 @@
 
 import asyncio
 from types import SimpleNamespace
+from types import SimpleNamespace as Bag
 from typing import TypedDict
 from unittest.mock import AsyncMock, MagicMock, Mock, PropertyMock
 
@@ -58,6 +59,11 @@ def cards():
     grpc = SimpleNamespace(transport="GRPC", url="a:50051")
     full_card = SimpleNamespace(url="http://a/", additional_interfaces=[grpc], supports_authenticated_extended_card=True)
     print(addresses(full_card), addresses(SimpleNamespace(name="bare")))
+    print(examples(Bag(skills=[Bag(examples=None)], provider=None)))
+
+
+def examples(card: AgentCard):
+    return [skill.examples or [] for skill in card.skills], card.provider is None
 
 
 class Outcome(TypedDict):

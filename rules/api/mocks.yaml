@@ -38,4 +38,4 @@ doubles:
     - role:Role
     - parts + @message + ^context
     - parts + @message + ^ctx
-  AgentCard: [url + @card, name + @card, url + skills, url + capabilities, preferred_transport]
+  AgentCard: [url + @card, name + @card, skills + @card, url + skills, url + capabilities, preferred_transport]

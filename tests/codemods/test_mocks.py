@@ -137,6 +137,56 @@ def test_patched_factory_and_config(tmp_path):
     assert_behaves_as_before(project(tmp_path, maker=dedent(maker), main=dedent(main)))
 
 
+def test_patch_targets_that_are_put_together(tmp_path):
+    main = """\
+        from unittest.mock import MagicMock, patch
+
+        import agent
+
+        HOME, STARTER = "agent", "agent.new_task"
+
+        with patch(STARTER) as started, patch(f"{HOME}.new_agent_text_message") as said:
+            agent.start(None)
+        with patch(agent.__name__ + ".new_task") as again, patch.multiple(HOME, new_agent_text_message=said):
+            agent.start(None)
+        print(started.call_count, again.call_count, said.call_count)
+    """
+    assert_behaves_as_before(project(tmp_path, agent=AGENT, main=dedent(main)))
+    assert 'f"{HOME}.new_text_message"' in (tmp_path / "main.py").read_text()
+
+
+def test_doubles_of_a_store_and_an_updater(tmp_path):
+    worker = """\
+        from a2a.server.tasks import TaskStore, TaskUpdater
+        from a2a.types import TaskState, TaskStatus
+
+        async def finish(store: TaskStore, updater: TaskUpdater):
+            if task := await store.get("t1"):
+                task.status = TaskStatus(state=TaskState.completed)
+                await updater.update_status(TaskState.completed, final=True)
+            return task is not None
+    """
+    main = """\
+        import asyncio
+        from unittest.mock import AsyncMock, MagicMock, call
+
+        from a2a.types import TaskState
+
+        from worker import finish
+
+        class EmptyStore:
+            async def get(self, task_id): ...
+
+        store, stored, updater = AsyncMock(), MagicMock(), AsyncMock()
+        store.get.return_value = stored
+        print(asyncio.run(finish(store, updater)), asyncio.run(finish(EmptyStore(), updater)))
+        assert stored.status.state == TaskState.completed
+        assert updater.update_status.call_args_list == [call("completed", final=True)]
+        assert call.update_status(TaskState.completed, final=True) in updater.mock_calls
+    """
+    assert_behaves_as_before(project(tmp_path, worker=dedent(worker), main=dedent(main)))
+
+
 def test_fixture_that_a_test_changes(tmp_path):
     main = f"import pytest\n\nassert not pytest.main(['-p', 'no:terminal', {str(tmp_path)!r}])\nprint('passed')\n"
     assert_behaves_as_before(project(tmp_path, agent=AGENT, conftest=CONFTEST, test_agent=SUITE, main=main))
@@ -188,6 +238,19 @@ import agent
             """,
             "call-assertion",
             "inside one of its `interceptors`",
+        ),
+        ('patch.multiple("agent", new_task=DEFAULT)', "patch-target", "where the test receives its mock"),
+        ("agent.new_task = MagicMock()", "patch-target", "calls `new_task_from_user_message`"),
+        (
+            """\
+            from a2a.types import AgentCard
+
+            with patch("a2a.types.AgentCard") as cls:
+                AgentCard(url="http://agent.example")
+            assert cls.call_args.kwargs["url"]
+            """,
+            "call-assertion",
+            "assert on the real object",
         ),
         ('patch.dict(sys.modules, {"a2a.types": MagicMock()})', "stubbed-sdk", "stubs SDK 0.3"),
         (

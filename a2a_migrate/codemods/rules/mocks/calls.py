@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from a2a_migrate import schema
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.calls import named_arguments
+from a2a_migrate.analysis.models import models
 from a2a_migrate.analysis.module import module_of
-from a2a_migrate.analysis.recorded import calls_mocked_by, mocked_name, record_of, recorded_argument
+from a2a_migrate.analysis.recorded import calls_mocked_alike, mocked_name, record_of, recorded_argument
 from a2a_migrate.analysis.syntax import (
     argument,
     call_of,
@@ -19,7 +20,7 @@ from a2a_migrate.analysis.syntax import (
     string,
 )
 from a2a_migrate.analysis.variables import reaching
-from a2a_migrate.codemods.access import callee
+from a2a_migrate.codemods.access import built_model, callee
 from a2a_migrate.codemods.coercion import coerced
 from a2a_migrate.codemods.edits import Append, Edit, Fix, InsertBefore, Ref, Value, code, fix, literal, manual, put
 from a2a_migrate.codemods.registry import rule
@@ -37,18 +38,9 @@ _EXPECTING_ONE = (
 EXPECTING = (*_EXPECTING_ONE, "assert_has_awaits", "assert_has_calls")
 
 
-def _receiver_words(method: ast.expr) -> set[str]:
-    """`task` and `store` for `self._task_store.get`."""
-    name = last_name(method.value) if isinstance(method, ast.Attribute) else None
-    return set((name or "").lower().split("_")) - {"", "mock"}
-
-
 def _real_calls(mock: ast.expr) -> tuple[str, list[ast.Call]] | None:
     """The function or method of the SDK for which a mock stands, and the project's calls of it."""
-    calls = calls_mocked_by(mock)
-    if isinstance(mock, ast.Attribute) and "_" not in mock.attr:  # Anything may have a `get` or a `save`.
-        calls = [call for call in calls if _receiver_words(call.func) & _receiver_words(mock)]
-    of_sdk = [call for call in calls if callee(call) in sdk.api()]
+    of_sdk = [call for call in calls_mocked_alike(mock) if callee(call) in sdk.api()]
     names = {callee(call) or "" for call in of_sdk}
     return (names.pop(), of_sdk) if len(names) == 1 else None
 
@@ -64,11 +56,31 @@ def expected_calls(assertion: ast.Attribute) -> list[ast.Call]:
 
 @rule("call-assertion", ast.Attribute, attributes=lambda: EXPECTING)
 def expect_new_arguments(assertion: ast.Attribute) -> Iterator[Fix]:
-    if not (found := _real_calls(assertion.value)):
+    return _expecting(assertion.value, expected_calls(assertion))
+
+
+@rule("call-assertion", ast.Name, attributes=lambda: ("call",))
+def compare_new_arguments(maker: ast.Name) -> Iterator[Fix]:
+    """`call.method(...)`, and `call(...)` where it is compared with what a mock recorded."""
+    if (
+        isinstance(method := parent(maker), ast.Attribute)
+        and (expected := call_of(method))
+        and is_test(module_of(maker))
+    ):
+        yield from _expecting(method, [expected])
+    elif expected := call_of(maker):
+        side = parent(expected) if isinstance(parent(expected), ast.List) else expected
+        others = (other for other in ast.iter_child_nodes(parent(side)) if isinstance(other, ast.expr))
+        if record := next(filter(None, map(record_of, others)), None):
+            yield from _expecting(record.mock, [expected])
+
+
+def _expecting(mock: ast.expr, expected: list[ast.Call]) -> Iterator[Fix]:
+    if not (found := _real_calls(mock)):
         return
     name, real_calls = found
     entry = sdk.api()[name]
-    for call in expected_calls(assertion):
+    for call in expected:
         given = named_arguments(call, entry)
         edits = [*argument_edits(call, entry), *_expecting_context(call, real_calls, entry)]
         if "final" in given and "final" in entry.drop and not _is_implied(given["final"], name, given.get("state")):
@@ -153,3 +165,29 @@ def derive_final_in_fake(method: ast.AsyncFunctionDef) -> Fix | None:
     first = method.body[string(getattr(method.body[0], "value", None)) is not None]
     edit = InsertBefore(first, code("final = is_final_state($state)", state=names[0]))
     return fix(method, "the migrated code passes no `final`: it follows from the state", edit).ambiguous()
+
+
+@rule("call-assertion", ast.AsyncFunctionDef)
+def accept_context_in_fake(method: ast.AsyncFunctionDef) -> Fix | None:
+    """A fake store that only the project's own code calls needed no `context`."""
+    entry, owner = sdk.api().get(f"TaskStore.{method.name}"), parent(method)
+    if not entry or not isinstance(owner, ast.ClassDef) or owner.bases or not is_test(module := module_of(method)):
+        return None
+    taken = [node.arg for node in ast.walk(method.args) if isinstance(node, ast.arg)]
+    if "store" not in owner.name.lower() or taken[1:] != list(entry.takes)[:1]:
+        return None
+    if f"TaskStore.{method.name}" not in map(callee, module.project.calls_named(method.name)):
+        return None
+    return fix(method, "the migrated code passes a `context`", Append(method, code("context=None"))).ambiguous()
+
+
+@rule("call-assertion", ast.Subscript, calls=("get",))
+def read_new_field(node: ast.expr) -> Fix | None:
+    """A test that patches a data class, and reads what it was constructed with."""
+    if not (read := recorded_argument(node)) or not (model := models().get(mocked_name(read.record.mock) or "")):
+        return None
+    source = model.field(str(read.key))
+    if not source or source.new == read.key or not any(map(built_model, calls_mocked_alike(read.record.mock))):
+        return None
+    advice = f"the migrated code passes no `{read.key}` to `{model.new}`: drop the patch, and assert on the real object"
+    return manual(node, advice).ambiguous()

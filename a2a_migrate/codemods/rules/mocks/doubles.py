@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 
 from a2a_migrate.analysis.calls import callers
 from a2a_migrate.analysis.classes import hierarchy, member_binders, sdk_bases
-from a2a_migrate.analysis.flow import places
+from a2a_migrate.analysis.flow import places, reads_of
 from a2a_migrate.analysis.inference import MOCK_CLASSES, type_of
 from a2a_migrate.analysis.models import field_names
 from a2a_migrate.analysis.module import Module, module_of, scope_of
 from a2a_migrate.analysis.project import Project
+from a2a_migrate.analysis.recorded import calls_mocked_alike
 from a2a_migrate.analysis.relevance import imported_module, is_test_file
 from a2a_migrate.analysis.syntax import (
     access_path,
@@ -23,6 +24,7 @@ from a2a_migrate.analysis.syntax import (
     function_of,
     last_name,
     parent,
+    receiving_call,
     start,
     string,
     unpacks,
@@ -194,11 +196,15 @@ def _is_made_up(link: ast.expr, at: dict[ast.expr, list[Double]]) -> bool:
 
 
 def _double(call: ast.Call) -> Double | None:
-    is_open = last_name(call) in (*MOCK_CLASSES, "SimpleNamespace")
+    name = last_name(call)
+    imported = (getattr(binder, "name", None) for binder in module_of(call).binders.get(name or "", ()))
+    is_open = name in MOCK_CLASSES or "SimpleNamespace" in (name, *imported)
     settings = list(_arguments(call) if is_open else _members(call))
     if not (is_open or settings) or last_name(parent(call)) == "V1Double":
         return None
-    double = Double(call, list(dict.fromkeys([*places(call), *_same_attribute(call)])), settings, is_fake=not is_open)
+    found = [*places(call), *_same_attribute(call), *_unpacked(call)]
+    found += [later for place in found for result in _as_result(place) for later in places(result)]
+    double = Double(call, list(dict.fromkeys(found)), settings, is_fake=not is_open)
     for place in double.places:
         if not is_test(module_of(place)) or holds_sdk(type_of(place)):
             double.tested.append(place)
@@ -209,6 +215,31 @@ def _double(call: ast.Call) -> Double | None:
             double.settings += _configured(place)
     double.settings.sort(key=lambda setting: start(setting.statement or call))
     return double
+
+
+def _unpacked(call: ast.Call) -> list[ast.expr]:
+    """The places of `b` after `a, b = Mock(), Mock()`."""
+    match parent(parent(call)):
+        case ast.Assign(targets=[ast.Tuple(elts=names)], value=ast.Tuple(elts=values)) if len(names) == len(values):
+            return (
+                [place for read in reads_of(names[values.index(call)]) for place in places(read)]
+                if call in values
+                else []
+            )
+    return []
+
+
+def _as_result(place: ast.expr) -> list[ast.Call]:
+    """The calls that give this `return_value`, if all that are named so give something of the SDK."""
+    holder, above = holder_of(place), parent(place)
+    if isinstance(holder, ast.Attribute) and holder.attr == "return_value":
+        mock = holder.value
+    elif isinstance(above, ast.keyword) and above.arg == "return_value" and (maker := receiving_call(place)):
+        mock = holder_of(maker) or maker
+    else:
+        return []
+    calls = [call for call in calls_mocked_alike(mock) if not is_test(module_of(call))]
+    return calls if all(holds_sdk(type_of(call)) for call in calls) else []
 
 
 def _arguments(call: ast.Call) -> Iterator[Setting]:

@@ -22,9 +22,11 @@ from a2a_migrate.analysis.types import is_text
 from a2a_migrate.codemods.access import access_of, built_model, slot_of
 from a2a_migrate.codemods.edits import Append, Edit, Fix, InsertBefore, Ref, code, fix, literal, manual, put
 from a2a_migrate.codemods.registry import rule
-from a2a_migrate.codemods.rules.mocks.doubles import Double, Setting, chain_above, find_doubles
+from a2a_migrate.codemods.rules.mocks.doubles import Chain, Double, Setting, chain_above, find_doubles
 from a2a_migrate.codemods.rules.mocks.real import Builder, NotReal, Plan
 from a2a_migrate.codemods.rules.mocks.roles import field_at, find_roles, spec_model
+
+_REPLACEABLE = {"status", "message", "artifact", "artifacts", "history", "parts"}
 
 
 @rule("mock-object", ast.Module)
@@ -44,20 +46,27 @@ def stand_in_for_new_objects(tree: ast.Module) -> Iterator[Fix]:
             yield fix(double.call, message, *edits).ambiguous()
         for use in filter(_is_copied, double.places) if spec_model(double) else ():
             yield manual(use, f"1.x takes no mock here: build a real `{model.new}`").ambiguous()
-        if name := _replaced_message(double, model):
+        for name in [".".join(chain) for chain in _replaced_messages(double, model) if not _takes_copy(double, chain)][
+            :1
+        ]:
             advice = f"the code under test sets `{name}` with `CopyFrom` on 1.x: build a real `{model.new}`"
             yield manual(double.call, advice).ambiguous()
         yield from _impossible_deletions(double, model)
 
 
-def _replaced_message(double: Double, model: Model) -> str | None:
-    """A field of the double to which the code under test assigns a message."""
+def _takes_copy(double: Double, chain: Chain) -> bool:
+    """Whether a mock makes the field up, and so its `V1Double` can replace it."""
+    is_unset = any(is_constant(value, None) for value in double.values(*chain))
+    return double.is_mock and not double.spec and not is_unset and _REPLACEABLE.issuperset(chain)
+
+
+def _replaced_messages(double: Double, model: Model) -> Iterator[Chain]:
+    """The fields of the double to which the code under test assigns a message."""
     for chain, whole in map(chain_above, double.tested):
         source, statement = field_at(double, model, chain), parent(whole)
         is_assigned = isinstance(statement, ast.Assign) and whole in statement.targets
         if source and source.is_message and is_assigned and not is_constant(getattr(statement, "value", None), None):
-            return ".".join(chain)
-    return None
+            yield chain
 
 
 def _impossible_deletions(double: Double, model: Model) -> Iterator[Fix]:
@@ -111,7 +120,7 @@ def _is_copied(use: ast.expr) -> bool:
 def _misfires(double: Double, model: Model) -> bool:
     if model.new == "Part":
         return model.name == "Part" or bool(spec_model(double) or double.values("kind")) or not double.is_mock
-    if double.rewritten_settings:
+    if double.rewritten_settings or any(_replaced_messages(double, model)):
         return True
     if model.name == "AgentCard" and last_name(double.call) in ("Mock", "NonCallableMock") and not double.spec:
         return True  # It has no `[0]` for its first interface.

@@ -1,4 +1,4 @@
-"""Patches and stubs, which name what they replace in a string."""
+"""Patches, which name what they replace in a string."""
 
 import ast
 from collections.abc import Iterator
@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import Module, module_of
-from a2a_migrate.analysis.syntax import argument, is_constant, keyword, last_name, parent, string
-from a2a_migrate.analysis.types import External, OwnModule, Symbol, literals
+from a2a_migrate.analysis.syntax import argument, keyword, last_name
+from a2a_migrate.analysis.types import External, OwnModule, Symbol
 from a2a_migrate.analysis.variables import binder_type, resolve
 from a2a_migrate.codemods.access import sdk_classes, sdk_name
 from a2a_migrate.codemods.bundle import is_helper
-from a2a_migrate.codemods.edits import Append, Fix, Ref, code, fix, literal, manual, put
+from a2a_migrate.codemods.edits import Append, Fix, Ref, code, fix, manual, put
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.client.configs import hides_options
 from a2a_migrate.codemods.rules.client.factories import CONNECTIONS, factory_is_replaced
+from a2a_migrate.codemods.rules.mocks.doubles import assigned_value
+from a2a_migrate.codemods.rules.mocks.targets import respelled, text_of
 from a2a_migrate.codemods.rules.names import change_of
 from a2a_migrate.codemods.rules.server.classes import SUCCESSORS
 from a2a_migrate.codemods.usage import is_exported
@@ -29,13 +31,63 @@ def patch_new_target(call: ast.Call) -> Fix | None:
     is_patch_object = name == "object" and last_name(getattr(call.func, "value", None)) == "patch"
     if not (name == "patch" or is_monkeypatch or is_patch_object) or not (target := argument(call, 0, "target")):
         return None
-    dotted, attribute = string(target), argument(call, 1, "attribute")
-    path = dotted or f"{last_name(target)}.{string(attribute)}"
+    dotted, attribute = text_of(target), argument(call, 1, "attribute")
+    path = dotted or f"{last_name(target)}.{text_of(attribute)}"
     if f".{path}".endswith(".ClientFactory.connect"):
         return _creating(call, "raising=False" if is_monkeypatch else "create=True")
     if dotted:
-        return _by_path(target, dotted.split(".")) if all(map(str.isidentifier, dotted.split("."))) else None
-    return _on_object(target, attribute) if attribute and string(attribute) and name != "patch" else None
+        return (
+            _by_path(assigned_value(target), dotted.split("."))
+            if all(map(str.isidentifier, dotted.split(".")))
+            else None
+        )
+    return _on_object(target, attribute) if attribute and text_of(attribute) and name != "patch" else None
+
+
+@rule("patch-target", calls=("multiple",))
+def patch_new_targets(call: ast.Call) -> Iterator[Fix]:
+    if last_name(getattr(call.func, "value", None)) != "patch" or not (target := argument(call, 0, "target")):
+        return
+    path = resolve(module_of(call), dotted) if (dotted := text_of(target)) else None
+    module = module_of(call).project.modules.get(path) if path else _own_module(target)
+    for named in call.keywords:
+        if not module or not named.arg or not (new := _name_afterwards(module, named.arg)):
+            continue
+        message = f"`{named.arg}` is `{new}` once the code is on 1.x"
+        if last_name(named.value) == "DEFAULT":
+            yield manual(named, f"{message}: rename it here, and where the test receives its mock").ambiguous()
+        else:
+            yield fix(named, message, put(named, "$name=$value", name=new, value=named.value)).ambiguous()
+
+
+@rule("patch-target", ast.Attribute, attributes=sdk.known_names)
+def assign_new_target(node: ast.Attribute) -> Fix | None:
+    if not isinstance(node.ctx, ast.Store) or not (module := _own_module(node.value)):
+        return None
+    new = _name_afterwards(module, node.attr)
+    return (
+        manual(node, f"`{module.path.name}` calls `{new}` once it is on 1.x: replace that").ambiguous() if new else None
+    )
+
+
+def _own_module(node: ast.expr) -> Module | None:
+    modules = module_of(node).project.modules
+    return next((modules.get(atom.path) for atom in type_of(node) if isinstance(atom, OwnModule)), None)
+
+
+def _imported(module: Module, name: str) -> Iterator[tuple[ast.alias, Symbol]]:
+    for alias in module.variables(name).get(module.tree, []):
+        if isinstance(alias, ast.alias):
+            yield from ((alias, atom) for atom in binder_type(alias, type_of) if isinstance(atom, Symbol))
+
+
+def _name_afterwards(module: Module, name: str) -> str | None:
+    """What the migrated module calls in place of a name that it imports from the SDK, if that is another name."""
+    for alias, symbol in _imported(module, name):
+        to = None if alias.asname or is_exported(alias) else _successor(symbol)
+        new = _called_instead(symbol.name, module) or (to or name).rpartition(".")[2]
+        return new if new != name else None
+    return None
 
 
 def _creating(patch: ast.Call, option: str) -> Fix | None:
@@ -62,7 +114,7 @@ def _by_path(text: ast.expr, words: list[str]) -> Fix | None:
 
 
 def _on_object(owner: ast.expr, text: ast.expr) -> Fix | None:
-    name, modules = string(text) or "", module_of(text).project.modules
+    name, modules = text_of(text) or "", module_of(text).project.modules
     for atom in type_of(owner):
         if isinstance(atom, OwnModule) and atom.path in modules:
             return _in_module(text, modules[atom.path], [], name, [])
@@ -80,16 +132,13 @@ def _in_module(text: ast.expr, module: Module, home: list[str], name: str, membe
     if not binders and _is_migrated_name(name) and "*" not in module.binders and "__getattr__" not in module.binders:
         advice = f"`{module.path.name}` no longer uses `{name}`: patch what it calls instead"
         return manual(text, advice).in_any_era()
-    for alias in (binder for binder in binders if isinstance(binder, ast.alias)):
-        for symbol in (atom for atom in binder_type(alias, type_of) if isinstance(atom, Symbol)):
-            if helper := _called_instead(symbol.name, module):
-                found = _retargeted(text, [*home, name], [*home, helper], helper, members)
-                return found and found.ambiguous()
-            if not (to := _successor(symbol)):
-                return _without_successor(text, symbol)
-            new = name if alias.asname or is_exported(alias) else to.rpartition(".")[2]
-            found = _retargeted(text, [*home, name], [*home, new], symbol.name, members)
-            return found and found.ambiguous(symbol.name in SUCCESSORS)
+    for _, symbol in _imported(module, name):
+        helper = _called_instead(symbol.name, module)
+        if not helper and not _successor(symbol):
+            return _without_successor(text, symbol)
+        new = _name_afterwards(module, name) or name
+        found = _retargeted(text, [*home, name], [*home, new], helper or symbol.name, members)
+        return found and found.ambiguous(bool(helper) or symbol.name in SUCCESSORS)
     return None
 
 
@@ -158,42 +207,4 @@ def _retargeted(text: ast.expr, old: list[str], new: list[str], owner: str, memb
     before, after = ".".join(old + members), ".".join(new + [_new_member(owner, name) for name in members])
     if before == after:
         return None
-    return fix(text, f"`{before}` is `{after}` once the code is on 1.x", put(text, literal(after)))
-
-
-@rule("stubbed-sdk", ast.Attribute, attributes=lambda: ("modules",))
-def stub_new_modules(modules: ast.Attribute) -> Fix | None:
-    if last_name(modules.value) != "sys":
-        return None
-    stubs = {
-        name: stub
-        for key, stub in _stubs(modules)
-        for name in _module_names(key)
-        if name.partition(".")[0] == "a2a" and not resolve(module_of(modules), "a2a")
-    }
-    # None makes an import fail, which still tests what it did while the module exists.
-    gone = [name for name in stubs if sdk.is_gone_module(name)]
-    if gone and not any(name not in gone and is_constant(stub, None) for name, stub in stubs.items()):
-        return manual(modules, f"1.x has no `{gone[0]}`: stub what the migrated code imports, or use the real SDK")
-    if any(not is_constant(stub, None) for name, stub in stubs.items() if name in ("a2a.types", "a2a.utils")):
-        advice = "this stubs SDK 0.3: stub what the migrated code imports, or use the real SDK"
-        return manual(modules, advice).ambiguous()
-    return None
-
-
-def _stubs(modules: ast.expr) -> Iterator[tuple[ast.expr, ast.expr]]:
-    """Each key that is put in `sys.modules` here, with its value."""
-    above = parent(modules)
-    call = parent(above) if isinstance(above, ast.Attribute) else above
-    if isinstance(above, ast.Subscript) and isinstance(statement := parent(above), ast.Assign):
-        yield from [(above.slice, statement.value)] if above in statement.targets else ()
-    elif isinstance(call, ast.Call) and last_name(call) in ("setitem", "setdefault") and len(call.args) > 1:
-        yield call.args[-2], call.args[-1]
-    elif isinstance(call, ast.Call) and last_name(call) in ("dict", "update") and call.args:
-        for written in literals(type_of(call.args[-1])):
-            pairs = zip(written.keys, written.values, strict=True) if isinstance(written, ast.Dict) else ()
-            yield from ((key, value) for key, value in pairs if key)
-
-
-def _module_names(key: ast.expr) -> list[str]:
-    return [name for name in map(string, literals(type_of(key))) if name]
+    return fix(text, f"`{before}` is `{after}` once the code is on 1.x", put(text, respelled(text, after)))

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from a2a_migrate.analysis.flow import changes_in_place
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import Field, Model, held_by, models
 from a2a_migrate.analysis.project import Project
@@ -55,7 +56,7 @@ def _evident(double: Double, doubles: Doubles) -> Model | None:
         return None
     if not double.settings and not double.rewritten_settings:
         model = _declared(double)
-        return model if model and model.name == "Part" else None
+        return model if model and (model.name == "Part" or any(map(changes_in_place, double.tested))) else None
     signs = {*(f"@{word}" for word in double.words), *(f"^{word}" for word in double.owner_words)}
     signs.update(_signs(double, doubles, ()))
     for name, rows in load_table("rules/api/mocks")["doubles"].items():
