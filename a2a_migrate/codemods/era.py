@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -70,12 +70,21 @@ def is_kept_for_old_sdk(node: ast.AST) -> bool:
     return any(_VERSION_TEST.search(ast.unparse(test)) for test, _ in guards(node))
 
 
+def _are_strays(rules: list[str], module: Module) -> bool:
+    """A leftover or two in a file that imports only on 1.x does not show that the rest of it is old."""
+    sources = [imported_module(alias) for alias in _new_imports(module)]
+    is_by_hand = bool(sources) and not any(source.endswith(COMPAT_MODULE) for source in sources)
+    return is_by_hand and len(rules) < 3 and "import" not in rules
+
+
 class Eras:
     """A file's own evidence decides; without any, that of the nearest folder which has some."""
 
-    def __init__(self, project: Project, showing_03: Collection[Path]) -> None:
+    def __init__(self, project: Project, signs_of_03: Mapping[Path, list[str]]) -> None:
         self._own: dict[Path, Era] = {path: "1.x" for path, module in project.modules.items() if shows_1x(module)}
-        self._own |= dict.fromkeys(showing_03, "0.3")
+        for path, rules in signs_of_03.items():
+            if rules:
+                self._own[path] = "unknown" if _are_strays(rules, project.modules[path]) else "0.3"
         self._folders: dict[Path, Counter[Era]] = defaultdict(Counter)
         for path, era in self._own.items():
             for folder in path.parents:

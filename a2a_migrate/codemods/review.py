@@ -53,8 +53,8 @@ def analyse(sources: Mapping[Path, bytes]) -> Project:
 def review(project: Project, options: Options) -> list[Review]:
     found = {path: _proposed(module) for path, module in project.modules.items()}
     marks = {path: markers(module) for path, module in project.modules.items()}
-    showing_03 = [path for path, fixes in found.items() if any(_is_evidence(fix, marks[path]) for fix in fixes)]
-    eras = Eras(project, showing_03)
+    signs = {path: [fix.rule for fix in fixes if _is_evidence(fix, marks[path])] for path, fixes in found.items()}
+    eras = Eras(project, signs)
     reviews = [
         _review(module, list(_for_era(found[path], eras.of(path), options)), marks[path], options)
         for path, module in sorted(project.modules.items())
@@ -96,7 +96,7 @@ def _for_era(fixes: list[Fix], era: Era, options: Options) -> Iterator[Fix]:
         if fix.level == "bridge" and options.v1_only:
             yield replace(fix, level="fix" if fix.edits else "manual")
         elif fix.level == "bridge":
-            yield replace(fix, edits=())
+            yield replace(fix, edits=(), notice=None)
         elif fix.only_03 or fix.eras or (era == "0.3" and not _is_migrated(fix.node)):
             yield fix
         elif era == "unknown":

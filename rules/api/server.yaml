@@ -37,11 +37,6 @@ names:
     removed:
       call the request handler itself, or serve it through `a2a.server.routes`: [JSONRPCHandler, RESTHandler]
 
-  - from: [a2a.server.request_handlers, a2a.server.request_handlers.response_helpers]
-    removed:
-      the function of this name gives a 1.0 dictionary now, so build the 0.3 answer yourself:
-        [build_error_response, prepare_response_object]
-
   - from: [a2a.server.request_handlers.response_helpers]
     removed:
       declare your own `TypeVar`: [RT, SPT]

@@ -1,7 +1,7 @@
 """Code that is valid on both SDKs is rewritten only on evidence of 0.3, and a finding outlives that evidence."""
 
 from a2a_migrate.codemods.bundle import bundle
-from tests.programs import apply, check, run_on_1x
+from tests.programs import apply, check, rewritten, run_on_1x
 
 EITHER = """\
 from a2a.types import Task
@@ -33,6 +33,35 @@ def test_each_part_of_a_repository_has_its_own_version(tmp_path):
         (tmp_path / folder / "either.py").write_text(EITHER)
         (tmp_path / folder / "other.py").write_text(neighbour)
     assert {path.parent.name for path in apply(tmp_path).changes} == {"old"}
+
+
+def test_the_summary_claims_nothing_that_was_not_done(tmp_path):
+    routes = "from a2a.server.routes import create_jsonrpc_routes\n\n"
+    (tmp_path / "app.py").write_text(f"{routes}create_jsonrpc_routes(handler, '/', enable_v0_3_compat=True)\n")
+    assert apply(tmp_path).notices == []
+    assert "refuse 0.3" in apply(tmp_path, v1_only=True).notices[0]
+
+
+def test_a_leftover_does_not_make_a_file_old(tmp_path):
+    source = (
+        f"from a2a.helpers import new_text_message\n{EITHER}\n\ndef owner(task: Task):\n    return task.contextId\n"
+    )
+    migrated = rewritten(tmp_path, source)
+    assert "task.context_id" in migrated
+    assert 'f"{task.status.state}" if task.status.message else' in migrated
+
+
+def test_what_1x_code_keeps_for_its_own_callers_is_left_alone(tmp_path):
+    (tmp_path / "handler.py").write_text(
+        "from a2a.server.request_handlers import DefaultRequestHandler, build_error_response\n"
+        "from a2a.types import AgentCard, SubscribeToTaskRequest\n\n"
+        "AgentCard.model_dump = print\n\n\n"
+        "class Handler(DefaultRequestHandler):\n"
+        "    def on_subscribe_to_task(self, params: SubscribeToTaskRequest, context): ...\n"
+        "    def on_resubscribe_to_task(self, params, context):\n"
+        "        return build_error_response(1, context.failure)\n"
+    )
+    assert check(tmp_path).findings == []
 
 
 def test_a_file_that_serves_both_versions_is_left_alone(tmp_path):

@@ -39,6 +39,8 @@ def as_old_model(value: ast.expr) -> Code:
 
 @rule("dump", ast.Attribute, attributes=lambda: sdk.PYDANTIC_DUMPS + _INTROSPECTION)
 def dump(node: ast.Attribute) -> Fix | None:
+    if not isinstance(node.ctx, ast.Load):
+        return None
     if model := models().get(sdk_name(node.value) or ""):
         edit = put(node.value, "v03_model($cls)", cls=Ref(model.new))
         return fix(node, f"`{model.new}` is no pydantic model on 1.x", edit)
@@ -65,7 +67,7 @@ def dump_by_getattr(call: ast.Call) -> Fix | None:
 
 @rule("parse", ast.Attribute, attributes=lambda: sdk.PYDANTIC_COPIES)
 def parse(node: ast.Attribute) -> Fix | None:
-    if not is_model_class(node.value):
+    if not isinstance(node.ctx, ast.Load) or not is_model_class(node.value):
         return None
     model = models().get(sdk_name(node.value) or "")
     cls: Value | Ref = Ref(model.new) if model else node.value

@@ -15,7 +15,7 @@ from a2a_migrate.analysis.syntax import (
     probed_attribute,
     unpacks,
 )
-from a2a_migrate.analysis.types import NONE, is_mixed, is_text, sdk_names
+from a2a_migrate.analysis.types import NONE, External, is_mixed, is_text, sdk_names
 from a2a_migrate.codemods.access import callee, sdk_classes, sdk_name
 from a2a_migrate.codemods.edits import Append, Fix, Remove, code, fix, literal, manual, put
 from a2a_migrate.codemods.registry import SdkCall, rule
@@ -26,6 +26,15 @@ _REWORDED = ("InvalidParamsError", "InvalidRequestError")
 
 def _is_error(node: ast.expr) -> bool:
     return any("ProtocolError" in sdk.ancestry(name) for name in sdk_classes(node))
+
+
+@rule("removed-name", calls=["build_error_response", "prepare_response_object"])
+def build_response(call: ast.Call) -> Fix | None:
+    """Both still exist, without the parameters for the classes of the envelope."""
+    origins = [atom.dotted for atom in type_of(call.func) if isinstance(atom, External) and atom.dotted[:4] == "a2a."]
+    if not origins or len(call.args) + len(call.keywords) <= (2 if origins[0].endswith("error_response") else 3):
+        return None
+    return manual(call, "on 1.x this takes no classes, and gives a 1.0 dictionary: build the 0.3 answer yourself")
 
 
 @rule("server-error", SdkCall)

@@ -106,7 +106,7 @@ def override_new_name(function: Def) -> Fix | None:
     entry = sdk.api()[name]
     if entry.gone:
         return manual(function, f"1.x never calls `{function.name}`: {entry.gone}")
-    if not entry.becomes:
+    if not entry.becomes or parent(function) in module_of(function).variables(entry.becomes):
         return None
     edits: list[Edit] = [Rename(function, code(entry.becomes))]
     if name == _LIST_CONFIGS:
