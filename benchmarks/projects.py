@@ -73,8 +73,8 @@ def sources(folder):
     return {path: path.read_bytes() for path in folder.rglob("*.py")}
 
 
-def count_assertions(files):
-    nodes = (node for text in files.values() for node in ast.walk(ast.parse(text)))
+def count_assertions(texts):
+    nodes = (node for text in texts for node in ast.walk(ast.parse(text)))
     return sum(isinstance(n, ast.Assert) or getattr(n, "attr", "").startswith(("assert", "raises")) for n in nodes)
 
 
@@ -88,7 +88,8 @@ def migrate(folder):
     own = (text for path, text in after.items() if path.name != COMPAT_FILE)
     if any(re.search(rb"(from|import)\s+a2a\.compat", text) for text in own):
         return "the code imports a2a.compat"
-    if count_assertions(after) < count_assertions(before):
+    changed = [path for path in before if after[path] != before[path]]
+    if count_assertions(after[path] for path in changed) < count_assertions(before[path] for path in changed):
         return "assertions were removed"
     if not re.search(r"a2a-sdk.*>=\s*1\.", (folder / "pyproject.toml").read_text(encoding="utf-8")):
         return "the pin was not raised"

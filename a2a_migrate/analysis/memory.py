@@ -31,6 +31,8 @@ class Memory:
         self._depth += 1
         try:
             return self._settle(node, infer)
+        except RecursionError:  # Python 3.12 has a limit of its own for calls through C.
+            return ANY
         finally:
             self._depth -= 1
             self._leant_on = min(outer, self._leant_on) if node in self._open else outer

@@ -200,6 +200,9 @@ class _Spread:
                 self.add(binder for module in modules for binder in module.binders.get(function.name, ()))
 
     def _used_as_container(self, owner: ast.ClassDef) -> None:
+        if owner in self._seen:
+            return
+        self._seen.add(owner)
         for call in self._project.calls_named(owner.name):
             for place in places(call):
                 self._follow(place)

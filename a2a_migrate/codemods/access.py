@@ -154,7 +154,7 @@ def slot_of(value: ast.expr) -> Type:
     if (
         isinstance(call.func, ast.Attribute)
         and last_name(call) in ("append", "insert", "extend")
-        and value is call.args[-1]
+        and call.args[-1:] == [value]
     ):
         lists = frozenset(atom for atom in type_of(call.func.value) if isinstance(atom, Many) and atom.field)
         return lists if last_name(call) == "extend" else NOTHING.union(*(atom.item for atom in lists))

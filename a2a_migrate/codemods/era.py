@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Literal
 
 from a2a_migrate.analysis import sdk
-from a2a_migrate.analysis.module import Module
-from a2a_migrate.analysis.narrowing import guards
+from a2a_migrate.analysis.module import Module, module_of
+from a2a_migrate.analysis.narrowing import facts, guards
 from a2a_migrate.analysis.project import Project
-from a2a_migrate.analysis.relevance import imported_module
-from a2a_migrate.analysis.syntax import enclosing, keyword, last_name
+from a2a_migrate.analysis.relevance import imported_module, is_sdk_import
+from a2a_migrate.analysis.syntax import access_path, enclosing, keyword, last_name, probed_attribute
 from a2a_migrate.codemods.symbols import COMPAT_MODULE
 from a2a_migrate.tables import load_table
 
@@ -62,12 +62,24 @@ def serves_both(module: Module) -> bool:
 
     new = [alias for alias in _new_imports(module) if not imported_module(alias).endswith(COMPAT_MODULE)]
     old = [alias for alias in module.nodes(ast.alias) if f"{imported_module(alias)}.{alias.name}" in sdk.changes()]
-    return bool(old) and any(map(is_conditional, new)) and all(map(is_conditional, old))
+    if not old or not all(map(is_conditional, old)):
+        return False
+    needs_sdk = any(is_sdk_import(alias) and not is_conditional(alias) for alias in module.nodes(ast.alias))
+    return any(map(is_conditional, new)) or (needs_sdk and shows_1x(module))
 
 
 def is_kept_for_old_sdk(node: ast.AST) -> bool:
     """Whether this runs only after asking which SDK is installed."""
     return any(_VERSION_TEST.search(ast.unparse(test)) for test, _ in guards(node))
+
+
+def is_probed(node: ast.AST) -> bool:
+    """Whether this attribute is reached only if `hasattr` finds it."""
+    if not isinstance(node, ast.Attribute) or not module_of(node).calls_named("hasattr"):
+        return False
+    passed = (test for test, outcome in facts(node, access_path(node.value) or "") if outcome)
+    probes = filter(None, (probed_attribute(test) for test in passed if last_name(test) == "hasattr"))
+    return any(name == node.attr for _, name in probes)
 
 
 def _are_strays(rules: list[str], module: Module) -> bool:
@@ -80,7 +92,8 @@ def _are_strays(rules: list[str], module: Module) -> bool:
 class Eras:
     """A file's own evidence decides; without any, that of the nearest folder which has some."""
 
-    def __init__(self, project: Project, signs_of_03: Mapping[Path, list[str]]) -> None:
+    def __init__(self, project: Project, signs_of_03: Mapping[Path, list[str]], probing: set[Path]) -> None:
+        self._probing = probing
         self._own: dict[Path, Era] = {path: "1.x" for path, module in project.modules.items() if shows_1x(module)}
         for path, rules in signs_of_03.items():
             if rules:
@@ -93,6 +106,10 @@ class Eras:
     def of(self, path: Path) -> Era:
         if path in self._own:
             return self._own[path]
+        era = self._of_folder(path)
+        return "0.3" if era == "unknown" and path in self._probing else era
+
+    def _of_folder(self, path: Path) -> Era:
         nearest = next((self._folders[folder] for folder in path.parents if folder in self._folders), None)
         if not nearest:
             return "unknown"

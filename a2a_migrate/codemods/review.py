@@ -13,7 +13,7 @@ from a2a_migrate.analysis.spread import include_callees
 from a2a_migrate.analysis.syntax import Def, end, receiving_call, start
 from a2a_migrate.catalog import rules
 from a2a_migrate.codemods.edits import Comment, Edit, Fix, code
-from a2a_migrate.codemods.era import Era, Eras, is_kept_for_old_sdk, serves_both, shows_1x
+from a2a_migrate.codemods.era import Era, Eras, is_kept_for_old_sdk, is_probed, serves_both, shows_1x
 from a2a_migrate.codemods.hints import has_hint
 from a2a_migrate.codemods.markers import Marker, marked_line, marker_text, markers
 from a2a_migrate.codemods.overlap import standing
@@ -53,8 +53,9 @@ def analyse(sources: Mapping[Path, bytes]) -> Project:
 def review(project: Project, options: Options) -> list[Review]:
     found = {path: _proposed(module) for path, module in project.modules.items()}
     marks = {path: markers(module) for path, module in project.modules.items()}
+    probing = {path for path, fixes in found.items() if _doubt_probed(fixes)}
     signs = {path: [fix.rule for fix in fixes if _is_evidence(fix, marks[path])] for path, fixes in found.items()}
-    eras = Eras(project, signs)
+    eras = Eras(project, signs, probing)
     reviews = [
         _review(module, list(_for_era(found[path], eras.of(path), options)), marks[path], options)
         for path, module in sorted(project.modules.items())
@@ -69,6 +70,14 @@ def _proposed(module: Module) -> list[Fix]:
         return []
     fixes = list(run_rules(module))
     return [fix for fix in fixes if not is_kept_for_old_sdk(fix.node)] if fixes and shows_1x(module) else fixes
+
+
+def _doubt_probed(fixes: list[Fix]) -> bool:
+    """What is used only after `hasattr` has found it also runs on 1.x. Tells whether there is any."""
+    probed = [index for index, fix in enumerate(fixes) if fix.only_03 and fix.level != "bridge" and is_probed(fix.node)]
+    for index in probed:
+        fixes[index] = fixes[index].ambiguous()
+    return bool(probed)
 
 
 def _undo_broken_groups(reviews: list[Review], broken: Counter[object]) -> None:

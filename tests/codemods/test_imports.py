@@ -165,3 +165,16 @@ def test_a_folder_named_a2a_is_not_taken_for_the_sdk(tmp_path):
         app__main="from .a2a.types import TextPart\nfrom app.a2a.types import TextPart as T\nTextPart(), T()\n",
     )
     assert apply(tmp_path).findings == []
+
+
+def test_a_container_that_returns_its_own_kind(tmp_path):
+    source = """
+from a2a.types import TextPart
+
+class Shelf:
+    def __getitem__(self, key):
+        return Shelf() if key else TextPart(text="a")
+
+print(Shelf()[0].kind)
+"""
+    assert_behaves_as_before(write(tmp_path, main=source))

@@ -42,6 +42,16 @@ def test_the_summary_claims_nothing_that_was_not_done(tmp_path):
     assert "refuse 0.3" in apply(tmp_path, v1_only=True).notices[0]
 
 
+def test_a_probe_for_an_old_name_is_weaker_than_the_neighbours(tmp_path):
+    (tmp_path / "either.py").write_text(
+        "from a2a.types import Task\n\n\ndef show(task: Task):\n"
+        "    return task.model_dump() if hasattr(task, 'model_dump') else task\n"
+    )
+    assert levels(tmp_path) == {"fix"}
+    (tmp_path / "other.py").write_text(NEW)
+    assert levels(tmp_path) == set()
+
+
 def test_a_leftover_does_not_make_a_file_old(tmp_path):
     source = (
         f"from a2a.helpers import new_text_message\n{EITHER}\n\ndef owner(task: Task):\n    return task.contextId\n"
@@ -69,6 +79,12 @@ def test_a_file_that_serves_both_versions_is_left_alone(tmp_path):
         "try:\n    from a2a.helpers import new_text_message as say\n"
         "except ImportError:\n    from a2a.utils import new_agent_text_message as say\n"
     )
+    assert apply(tmp_path).changes == {}
+
+
+def test_1x_code_that_tries_an_old_import_is_left_alone(tmp_path):
+    fallback = "try:\n    from a2a.types import TextPart\nexcept ImportError:\n    TextPart = None\n"
+    (tmp_path / "both.py").write_text(NEW + fallback)
     assert apply(tmp_path).changes == {}
 
 

@@ -38,8 +38,8 @@ _REQUESTS_BY_USER = {
 _UNARY_CALLS = ("get_task", "cancel_task", "set_task_callback", "get_task_callback", "get_card")
 _LEFT_OPEN = "on 1.x a client that closes leaves open the httpx client that it was given"
 _ERROR_DETAILS = (
-    "A client's errors have other class names and texts in logs. In a stream from an agent still on 0.3, an error "
-    "loses its `data`, and its code if that is the agent's own."
+    "A client's errors have other class names and texts where they are logged, or caught as any `Exception`. In a "
+    "stream from an agent still on 0.3, an error loses its `data`, and its code if that is the agent's own."
 )
 
 

@@ -252,11 +252,10 @@ def unwrap_response(node: ast.Attribute) -> Fix | None:
     return fix(node, "a response holds its result or its error directly", put(node, node.value)).ambiguous()
 
 
-@rule("client-speaks-03", ast.Call)
+@rule("client-speaks-03", calls=["parse_rpc_response", "RpcRequest"])
 def hand_made_call(call: ast.Call) -> Fix | None:
     """Envelopes that never pass through a client are JSON that the program sends or receives by itself."""
-    name = helper_called(call)
-    if name not in ("parse_rpc_response", "RpcRequest"):
+    if not (name := helper_called(call)):
         return None
     if name == "RpcRequest" and not any(_is_posted(place) for place in places(call)):
         return None

@@ -195,10 +195,9 @@ def use_grpc_stub(call: ast.Call) -> Fix | None:
     return fix(call, "1.x has no `A2AGrpcClient`, and makes its own stub from the channel", *edits)
 
 
-@rule("client-speaks-03", ast.Call)
+@rule("client-speaks-03", calls=["reachable", "speaking", "JsonRpcClient", *CONNECTIONS.values()])
 def speak_1_0(call: ast.Call) -> Fix | None:
-    name = helper_called(call)
-    if name not in ("reachable", "speaking", "JsonRpcClient", *CONNECTIONS.values()) or unpacks(call):
+    if not (name := helper_called(call)) or unpacks(call):
         return None
     if name == "reachable":
         return bridge(call, "this lets the client call agents whose cards say 0.2", put(call, call.args[0]))
