@@ -4,7 +4,8 @@
 #   a=?       and probed with hasattr or getattr
 #   in parts  it is an element of something so named
 # `proof` counts anywhere, and `likely` in a project that uses the SDK. `hint` counts in a file that the SDK's values
-# can reach, and only ever gives code that works whatever the value turns out to be.
+# can reach, and only ever gives code that works whatever the value turns out to be. `faint` is a hint that any pydantic
+# model or enum would give. It counts only in a file that imports the SDK, as the rewrite makes the file need the SDK.
 
 - type: TextPart | FilePart | DataPart
   proof:
@@ -53,7 +54,8 @@
     - kind=task + status.state
     - kind=task + artifacts
     - kind=message + parts
-  hint: ["model_dump=?", kind=task, kind=message, kind + @event, model_dump + @event, model_dump_json + @event]
+  hint: [kind=task, kind=message]
+  faint: ["model_dump=?", kind + @event, model_dump + @event, model_dump_json + @event]
 
 - type: TaskStatusUpdateEvent
   likely: [final + status.state]
@@ -65,13 +67,13 @@
 
 - type: Task
   likely: [status.state + artifacts, status.state + history, status.message.parts + artifacts]
-  hint: [status.state, status.message, artifacts + @task, history + @task, metadata + @task, model_dump + @task,
-    model_dump_json + @task]
+  hint: [status.state, status.message, artifacts + @task, history + @task]
+  faint: [metadata + @task, model_dump + @task, model_dump_json + @task]
 
 - type: Message
   likely: [parts + message_id, parts + messageId]
-  hint: [model_dump + @message, model_dump_json + @message, metadata + parts, context_id + @message,
-    task_id + @message, role.value + parts]
+  hint: [metadata + parts, context_id + @message, task_id + @message, role.value + parts]
+  faint: [model_dump + @message, model_dump_json + @message]
 
 - type: AgentCard
   likely: [preferred_transport + @card, additional_interfaces + @card, supports_authenticated_extended_card]
@@ -85,4 +87,4 @@
   likely: [get_user_input, current_task + context_id, current_task + message]
 
 - type: TaskState
-  hint: [value + @state]
+  faint: [value + @state]

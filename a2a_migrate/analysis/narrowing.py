@@ -180,7 +180,7 @@ def _narrow(value: Type, path: str, test: ast.expr, outcome: bool, infer: Infer)
         case ast.Call(func=ast.Name(id="isinstance"), args=[subject, classes]) if access_path(subject) == path:
             wanted = tested_classes(classes, infer)
             if any(last_name(option) == "BaseModel" for option in alternatives(classes)):
-                wanted |= frozenset(Sdk(name) for name in sdk_names(value) if name in models())
+                wanted |= frozenset(Sdk(name) for name in sdk_names(value) if name in models()) | (value & GUESSED)
             matching = frozenset(atom for atom in value if any(_is_a(atom, option) for option in wanted))
             if not outcome:
                 return value - (matching - JSON)

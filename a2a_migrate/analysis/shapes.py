@@ -9,6 +9,7 @@ from itertools import takewhile
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.module import Module, assigned_value, module_of
+from a2a_migrate.analysis.relevance import imports_sdk
 from a2a_migrate.analysis.syntax import (
     access_path,
     alternatives,
@@ -40,6 +41,7 @@ from a2a_migrate.analysis.types import (
 from a2a_migrate.tables import load_table
 
 Signs = frozenset[str]
+_STRENGTHS = ("proof", "likely", "hint", "faint")
 _LONGEST_CHAIN = 3
 
 
@@ -51,7 +53,7 @@ def _rows(strength: str) -> list[tuple[Signs, str]]:
 
 @cache
 def _last_words() -> frozenset[str]:
-    signs = (sign for strength in ("proof", "likely", "hint") for row, _ in _rows(strength) for sign in row)
+    signs = (sign for strength in _STRENGTHS for row, _ in _rows(strength) for sign in row)
     return frozenset(sign.partition("=")[0].partition(":")[0].rpartition(".")[2] for sign in signs)
 
 
@@ -80,6 +82,8 @@ def shaped(node: ast.expr, traced: Type) -> Type:
     if found := matches("likely"):
         return found | ANY | (NOTHING if is_near else GUESSED)
     found = matches("hint") | tested if is_near else tested
+    if (faint := matches("faint")) and imports_sdk(module.data):
+        found |= faint
     return found | traced | GUESSED if found else traced
 
 
@@ -98,7 +102,7 @@ def subjects(module: Module) -> Iterator[ast.expr]:
 
 
 def _may_match(signs: set[str]) -> bool:
-    rows = (needed for strength in ("proof", "likely", "hint") for needed, _ in _rows(strength))
+    rows = (needed for strength in _STRENGTHS for needed, _ in _rows(strength))
     return any(sign.startswith(":") for sign in signs) or any(needed <= signs for needed in rows)
 
 

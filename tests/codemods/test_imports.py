@@ -138,6 +138,15 @@ def test_an_optional_sdk_stays_optional(tmp_path):
     assert not [line for line in rewritten(tmp_path, source).splitlines() if line.startswith(("from", "import"))]
 
 
+def test_a_guess_does_not_make_a_file_need_the_sdk(tmp_path):
+    write(
+        tmp_path,
+        bridge="def connect():\n    from a2a.types import TextPart\n\n    return TextPart(text='')\n",
+        cache="from bridge import connect\n\ndef key(v):\n    return hasattr(v, 'model_dump') and v.model_dump()\n",
+    )
+    assert [path.name for path in apply(tmp_path).changes] == ["bridge.py"]
+
+
 def test_an_exported_name_is_kept(tmp_path):
     source = 'from a2a.types import TaskQueryParams\n\n__all__ = ["TaskQueryParams"]\n'
     assert rewritten(tmp_path, source).startswith("from a2a.types import GetTaskRequest as TaskQueryParams\n")
