@@ -138,6 +138,15 @@ def test_an_optional_sdk_stays_optional(tmp_path):
     assert not [line for line in rewritten(tmp_path, source).splitlines() if line.startswith(("from", "import"))]
 
 
+def test_an_optional_sdk_stays_optional_in_a_file_that_is_handed_its_values(tmp_path):
+    write(
+        tmp_path,
+        bridge="import texts\ndef run():\n    from a2a.types import Role\n    return texts.label(Role.user)\n",
+        texts="def label(role):\n    return role.value\n",
+    )
+    assert apply(tmp_path).changes[tmp_path / "texts.py"].startswith(b"def label(role):\n    from _a2a_compat import")
+
+
 def test_a_guess_does_not_make_a_file_need_the_sdk(tmp_path):
     write(
         tmp_path,

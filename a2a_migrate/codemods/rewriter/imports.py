@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import libcst as cst
 
 from a2a_migrate.analysis.module import Module, bound_name, scope_of
-from a2a_migrate.analysis.relevance import imported_module, is_sdk_import
+from a2a_migrate.analysis.project import Project
+from a2a_migrate.analysis.relevance import imported_module, is_sdk_import, is_test_file
 from a2a_migrate.analysis.syntax import (
     Def,
     block_of,
@@ -59,6 +60,13 @@ class _Binding:
     name: str
     local: str
     at: ast.stmt
+
+
+def _is_sdk_optional(project: Project) -> bool:
+    """Whether the project's code imports the SDK, but never as soon as it loads."""
+    modules = (module for path, module in project.modules.items() if not is_test_file(path))
+    statements = [_statement(alias) for module in modules for alias in module.nodes(ast.alias) if is_sdk_import(alias)]
+    return bool(statements) and not any(isinstance(parent(statement), ast.Module) for statement in statements)
 
 
 class Importer:
@@ -175,7 +183,8 @@ class Importer:
             return max(runs, key=lambda statement: (function_of(statement) is not None, -statement.lineno))
         scope = scope_of(at)
         function = scope if isinstance(scope, Def) else function_of(scope)
-        body = function.body if of_sdk and function else self._module.tree.body
+        is_optional = bool(of_sdk) or self._module.project.memo(_is_sdk_optional)
+        body = function.body if is_optional and function else self._module.tree.body
         first = body[string(getattr(body[0], "value", None)) is not None and len(body) > 1 :][0]
         return _run_around(first)[-1] if isinstance(first, Statement) and start(first) < start(at) else first
 
