@@ -72,7 +72,8 @@
 
 - type: Message
   likely: [parts + message_id, parts + messageId]
-  hint: [metadata + parts, context_id + @message, task_id + @message, role.value + parts]
+  hint: [metadata + parts, context_id + @message, task_id + @message, role.value + parts,
+    role.value + context_id, role.value + task_id, role.value + message_id]
   faint: [model_dump + @message, model_dump_json + @message]
 
 - type: AgentCard

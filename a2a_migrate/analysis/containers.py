@@ -3,7 +3,8 @@
 import ast
 
 from a2a_migrate.analysis import sdk
-from a2a_migrate.analysis.classes import hierarchy, is_typed_dict, member_binders
+from a2a_migrate.analysis.annotations import annotated_type
+from a2a_migrate.analysis.classes import hierarchy, is_typed_dict, member_binders, tuple_fields
 from a2a_migrate.analysis.syntax import Def, argument, last_name, string
 from a2a_migrate.analysis.types import (
     ANY,
@@ -22,6 +23,7 @@ from a2a_migrate.analysis.types import (
     Many,
     Map,
     Method,
+    Partial,
     Sdk,
     Symbol,
     Type,
@@ -87,6 +89,8 @@ def item_type(container: Type, index: ast.expr | int, infer: Infer) -> Type:
             case Instance(owner) if isinstance(position, str) and is_typed_dict(owner, infer):
                 keys = (key for cls in hierarchy(owner, infer) for key in member_binders(cls, position))
                 return union(map(infer, keys)) | ANY  # Nothing checks what such a dictionary holds.
+            case Instance(owner) if isinstance(position, int) and (fields := tuple_fields(owner)[position:]):
+                return sdk.expand_aliases(annotated_type(fields[0].annotation, infer))
             case Instance():
                 return _special_method(atom, infer, "__getitem__") or ANY
             case Written(ast.Dict(keys=keys, values=values)) if isinstance(position, str):
@@ -127,6 +131,7 @@ def callback_result(callback: ast.expr, infer: Infer) -> Type:
     found = infer(callback)
     own = (atom.node for atom in found if isinstance(atom, Function))
     results = [infer(node.body if isinstance(node, ast.Lambda) else node) for node in own]
+    results += [atom.gives for atom in found if isinstance(atom, Partial)]
     return union([*results, *(sdk.result_type(atom) for atom in found if isinstance(atom, Symbol | Method))]) or ANY
 
 
@@ -144,6 +149,8 @@ def library_result(function: str, call: ast.Call, infer: Infer) -> Type | None:
             return NUMBER
         case "json.loads" | "json.load":
             return JSON
+        case "pydantic.Field" | "pydantic.PrivateAttr" | "fastapi.Depends" | "fastapi.Body":
+            return ANY  # These stand for a value of the annotated type.
         case "collections.namedtuple" | "typing.NamedTuple" | "enum.Enum":
             return only(External("Record"))
         case "collections.defaultdict" | "collections.OrderedDict" | "dict" if not call.keywords and not _copies(call):
@@ -152,6 +159,8 @@ def library_result(function: str, call: ast.Call, infer: Infer) -> Type | None:
             return only(Many(NOTHING))
         case _ if first is None:
             return None
+        case "functools.partial":
+            return only(Partial(callback_result(first, infer)))
         case "map":
             return only(Many(callback_result(first, infer)))
         case "collections.Counter":

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from a2a_migrate.analysis.calls import callers, receiving_parameters
 from a2a_migrate.analysis.classes import hierarchy
 from a2a_migrate.analysis.inference import type_of
-from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.module import module_of, parameter_reads
 from a2a_migrate.analysis.parameters import fixture_for
 from a2a_migrate.analysis.syntax import Comprehension, Sequence, builtin_call, call_of, decorated, function_of, parent
 from a2a_migrate.analysis.types import Class, Instance
@@ -75,9 +75,7 @@ def reads_of(binder: ast.AST, *, anywhere: bool = False) -> Iterator[ast.expr]:
     """The reads that see what `binder` stores; with `anywhere`, all reads of the same variable."""
     module = module_of(binder)
     if isinstance(binder, ast.arg):
-        body = parent(parent(binder)).body  # type: ignore[attr-defined]
-        reads = module.reads(binder.arg, body[0] if isinstance(body, list) else body)
-        yield from (read for read in reads if binder in reaching(read))
+        yield from (read for read in parameter_reads(binder) if binder in reaching(read))
     elif isinstance(binder, ast.Name):
         yield from (read for read in module.reads(binder.id, binder) if anywhere or binder in reaching(read))
     elif isinstance(binder, ast.Attribute):

@@ -32,6 +32,7 @@ from a2a_migrate.analysis.types import (
     Map,
     Method,
     OwnModule,
+    Partial,
     Sdk,
     Symbol,
     Type,
@@ -248,6 +249,8 @@ def _result(callee: Atom, call: ast.Call) -> Type:
             return sdk.result_type(callee)
         case Function(node):
             return type_of(node.body if isinstance(node, ast.Lambda) else node)
+        case Partial(gives):
+            return gives
         case Class(node):
             return only(Instance(node))
         case Instance(node):

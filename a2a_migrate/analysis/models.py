@@ -119,6 +119,10 @@ def held_by(source: Field) -> list[str]:
     return source.type.split(" | ")
 
 
+def part_kinds() -> set[str]:
+    return set(held_by(models()["Part"].fields["root"]))
+
+
 def with_inner(names: set[str]) -> set[str]:
     """Add the classes behind `.root`: guides, and 1.x, read their fields straight off the wrapper."""
     wrapped = (models()[name].fields.get("root") for name in names if name in models())

@@ -217,6 +217,13 @@ def bound_name(alias: ast.alias) -> str:
 module_of: Callable[[ast.AST], Module] = attrgetter("home")
 
 
+def parameter_reads(parameter: ast.arg) -> list[ast.Name]:
+    function = parent(parent(parameter))
+    assert isinstance(function, Def | ast.Lambda)
+    body = function.body
+    return module_of(parameter).reads(parameter.arg, body[0] if isinstance(body, list) else body)
+
+
 def assigned_value(node: ast.expr) -> ast.expr:
     """Look through a variable that is assigned once, and a condition that guards its value."""
     if isinstance(node, ast.Name) and len(binders := module_of(node).bindings(node.id, node)) == 1:

@@ -134,11 +134,16 @@ def is_known_present(node: ast.expr) -> bool:
     return False
 
 
+def _unconverted(subject: ast.expr) -> ast.expr:
+    """A test that was rewritten to look at the 0.3 model still tells what the value is."""
+    return subject.args[0] if isinstance(subject, ast.Call) and last_name(subject) == "as_v03" else subject
+
+
 def tested_paths(tree: ast.Module) -> frozenset[str | None]:
     """Every expression that some test in the module could narrow."""
     if "tested" not in tree.__dict__:
         module = module_of(tree)
-        subjects = [call.args[0] for call in module.calls_named("isinstance", "hasattr") if call.args]
+        subjects = [_unconverted(call.args[0]) for call in module.calls_named("isinstance", "hasattr") if call.args]
         subjects += [node.value for name in ("kind", "type") for node in module.attributes.get(name, ())]
         subjects += [statement.subject for statement in module.nodes(ast.Match)]
         tree.__dict__["tested"] = frozenset(map(access_path, subjects))
@@ -177,7 +182,9 @@ def _narrow(value: Type, path: str, test: ast.expr, outcome: bool, infer: Infer)
     match test:
         case ast.BoolOp(values=options):
             return union(_narrow(value, path, option, outcome, infer) for option in options)
-        case ast.Call(func=ast.Name(id="isinstance"), args=[subject, classes]) if access_path(subject) == path:
+        case ast.Call(func=ast.Name(id="isinstance"), args=[subject, classes]) if (
+            access_path(_unconverted(subject)) == path
+        ):
             wanted = tested_classes(classes, infer)
             if any(last_name(option) == "BaseModel" for option in alternatives(classes)):
                 wanted |= frozenset(Sdk(name) for name in sdk_names(value) if name in models()) | (value & GUESSED)
@@ -187,7 +194,7 @@ def _narrow(value: Type, path: str, test: ast.expr, outcome: bool, infer: Infer)
             unmatched = frozenset(option for option in wanted if not any(_is_a(atom, option) for atom in value))
             return matching if matching and not value & (ANY | GUESSED) else matching | unmatched
         case ast.Call(func=ast.Name(id="hasattr")) if probe := probed_attribute(test):
-            if access_path(probe[0]) == path:
+            if access_path(_unconverted(probe[0])) == path:
                 having = {
                     name
                     for name in sdk_names(value)

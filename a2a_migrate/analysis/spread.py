@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.calls import callers, passed_for, receiving_parameters
-from a2a_migrate.analysis.classes import is_typed_dict, sdk_bases
-from a2a_migrate.analysis.flow import places
+from a2a_migrate.analysis.classes import is_typed_dict, sdk_bases, tuple_fields
+from a2a_migrate.analysis.flow import places, reads_of
 from a2a_migrate.analysis.inference import MOCK_RECORDS, type_of
-from a2a_migrate.analysis.module import Module, bound_name, module_of, scope_of
+from a2a_migrate.analysis.module import Module, bound_name, module_of, parameter_reads, scope_of
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.shapes import subjects
 from a2a_migrate.analysis.syntax import (
@@ -28,7 +28,7 @@ from a2a_migrate.analysis.syntax import (
     start,
     statement_of,
 )
-from a2a_migrate.analysis.types import External, Fixed, Method, Symbol, Type, Unread, holds_sdk, literals
+from a2a_migrate.analysis.types import External, Fixed, Method, Partial, Symbol, Type, Unread, holds_sdk, literals
 
 _VALUES = (ast.Name, ast.Attribute, ast.Call, ast.Subscript)
 
@@ -58,11 +58,16 @@ def _sdk_values(project: Project) -> dict[Module, list[ast.expr]]:
         spread.add(_sources(module))
     for node in spread.run():
         is_read = isinstance(node, _VALUES) and isinstance(getattr(node, "ctx", None), ast.Load | None)
-        if is_read and holds_sdk(type_of(node)) and not in_annotation(node):
+        if is_read and (holds_sdk(type_of(node)) or _is_keyed_by_sdk(node)) and not in_annotation(node):
             found[module_of(node)].append(node)
     for values in found.values():
         values.sort(key=start)
     return found
+
+
+def _is_keyed_by_sdk(node: ast.expr) -> bool:
+    keys = (key for written in literals(type_of(node)) for key in getattr(written, "keys", ()))
+    return any(key and holds_sdk(type_of(key)) for key in keys)
 
 
 def _sources(module: Module) -> Iterator[ast.AST]:
@@ -103,6 +108,7 @@ def _parameters(function: Def | ast.Lambda) -> list[ast.arg]:
 
 def _is_of_sdk(value: Type) -> bool:
     is_named = any(isinstance(a, Symbol | Method) or (isinstance(a, External) and a.dotted in sdk.api()) for a in value)
+    is_named |= any(isinstance(atom, Partial) and holds_sdk(atom.gives) for atom in value)
     written = (item for node in literals(value) if isinstance(node, ast.Dict) for item in (*node.keys, *node.values))
     return is_named or holds_sdk(value) or any(item and holds_sdk(type_of(item)) for item in written)
 
@@ -114,6 +120,7 @@ class _Spread:
         self._project = project
         self._pending: list[ast.AST] = []
         self._seen: set[ast.AST] = set()
+        self._filled: set[ast.arg] = set()
         self._words: set[str] = set()
 
     def add(self, nodes: Iterable[ast.AST]) -> None:
@@ -211,8 +218,7 @@ class _Spread:
         function = parent(parent(parameter))
         if isinstance(function, Def | ast.Lambda) and any(isinstance(atom, Fixed) for atom in type_of(parameter)):
             self._called_back(filter(None, (passed_for(parameter, call) for call in callers(function, type_of))))
-        body = function.body if isinstance(function, Def | ast.Lambda) else []
-        self.add(module_of(parameter).reads(parameter.arg, body[0] if isinstance(body, list) else body))
+        self.add(parameter_reads(parameter))
 
     def _stored(self, target: ast.AST) -> None:
         for node in ast.walk(target) if not isinstance(target, ast.Attribute | ast.Subscript) else [target]:
@@ -224,10 +230,28 @@ class _Spread:
                 self.add(module_of(node).reads(name, node))
                 if function_of(node) is None:
                     self._named(name, imported=True)
-                if isinstance(owner := scope_of(node), ast.ClassDef) and is_typed_dict(owner, type_of):
-                    self.add(
-                        parent(key) for module in self._project.modules.values() for key in module.strings.get(name, ())
-                    )
+                if isinstance(owner := scope_of(node), ast.ClassDef):
+                    self._kept_in_record(owner, name)
+                if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+                    self._filled_for_callers(node)
+
+    def _kept_in_record(self, owner: ast.ClassDef, name: str) -> None:
+        modules = self._project.modules.values()
+        if is_typed_dict(owner, type_of):
+            self.add(parent(key) for module in modules for key in module.strings.get(name, ()))
+        elif size := len(tuple_fields(owner)):
+            for names in (node for module in modules for node in module.nodes(ast.Tuple)):
+                if isinstance(names.ctx, ast.Store) and len(names.elts) == size:
+                    self.add(read for target in names.elts for read in reads_of(target))
+
+    def _filled_for_callers(self, container: ast.Name) -> None:
+        for binder in module_of(container).bindings(container.id, container):
+            if isinstance(binder, ast.arg) and binder not in self._filled:
+                self._filled.add(binder)
+                function = parent(parent(binder))
+                for call in callers(function, type_of) if isinstance(function, Def) else ():
+                    if isinstance(given := passed_for(binder, call), ast.Name | ast.Attribute):
+                        self._stored(given)
 
     def _named(self, word: str, *, imported: bool = False) -> None:
         """Each use of an attribute, or of a name of another module, that is spelled like this."""

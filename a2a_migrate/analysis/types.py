@@ -64,6 +64,12 @@ class Function(Atom, frozen=True):
     node: Def | ast.Lambda
 
 
+class Partial(Atom, frozen=True):
+    """A function with some of its arguments bound, of which only the result is known."""
+
+    gives: Type
+
+
 class Many(Atom, frozen=True):
     """A list, set or iterator. `field` marks what is a protobuf container on 1.x."""
 

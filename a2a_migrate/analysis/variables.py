@@ -7,9 +7,9 @@ from pathlib import Path
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.annotations import annotated_type, instance_of
-from a2a_migrate.analysis.calls import passed_to_stand_in
+from a2a_migrate.analysis.calls import passed_to_stand_in, receiving_parameters
 from a2a_migrate.analysis.containers import element_type, item_type
-from a2a_migrate.analysis.module import Module, module_of, scope_of
+from a2a_migrate.analysis.module import Module, module_of, parameter_reads, scope_of
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.relevance import imported_module
 from a2a_migrate.analysis.syntax import (
@@ -83,8 +83,8 @@ def may_be_filled(value: Type) -> bool:
     )
 
 
-def stored_into(reads: Iterable[ast.expr], infer: Infer) -> Type:
-    """The container that `x.append(...)` and `x[k] = ...` among these reads of `x` make it."""
+def stored_into(reads: Iterable[ast.expr], infer: Infer, depth: int = 2) -> Type:
+    """The container that `x.append(...)` and `x[k] = ...` make `x`, among these reads and in the functions given it."""
     found = NOTHING
     for read in reads:
         match above := parent(read):
@@ -99,6 +99,9 @@ def stored_into(reads: Iterable[ast.expr], infer: Infer) -> Type:
                 found |= only(Map(infer(key), inner))
             case ast.Attribute(attr="setdefault") if (call := call_of(above)) and len(call.args) == 2:
                 found |= only(Map(infer(call.args[0]), infer(call.args[1]) | stored_into([call], infer)))
+            case ast.Call() | ast.keyword() if depth:
+                for parameter in receiving_parameters(read, infer):
+                    found |= stored_into(parameter_reads(parameter), infer, depth - 1)
     return found
 
 
@@ -171,6 +174,9 @@ def binder_type(binder: ast.AST, infer: Infer) -> Type:
         case ast.MatchAs():
             return subject_type(binder, infer)
     match above := parent(binder):
+        case ast.Assign(targets=[_, _, *_] as targets, value=value) if isinstance(binder, ast.Name):
+            fields = union(infer(target) for target in targets if isinstance(target, ast.Attribute))
+            return frozenset(atom for atom in fields if isinstance(atom, Many) and atom.field) or infer(value)
         case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value) | ast.NamedExpr(value=value):
             return infer(value)
         case ast.For(iter=items) | ast.AsyncFor(iter=items) | ast.comprehension(iter=items):

@@ -11,6 +11,7 @@ from a2a_migrate.analysis.syntax import (
     Def,
     Sequence,
     builtin_call,
+    enclosing,
     function_of,
     last_name,
     parent,
@@ -45,6 +46,22 @@ def is_shown(value: ast.expr) -> bool:
         return is_text(type_of(call.func.value))
     is_printed = builtin_call(call, "print", "str", "repr", "format") or is_log_call(call)
     return isinstance(above, ast.FormattedValue) or (is_printed and isinstance(above, ast.Call))
+
+
+def is_shown_in_literal(value: ast.expr) -> bool:
+    """Whether the value is an element, at any depth, of a literal that is shown."""
+    holder = parent(value)
+    if not isinstance(holder, Sequence | ast.Dict | ast.ListComp | ast.SetComp | ast.DictComp):
+        return False
+    return is_shown(holder) or is_shown_in_literal(holder)
+
+
+def is_diagnostic(value: ast.expr) -> bool:
+    """Whether the value only goes into a log or the text of an error."""
+    text = enclosing(value, ast.JoinedStr)
+    if enclosing(value, ast.Raise) or (text and enclosing(value, ast.Assert)):
+        return True
+    return is_log_call(enclosing(text or value, ast.Call))
 
 
 def is_route(function: Def) -> bool:

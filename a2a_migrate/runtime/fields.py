@@ -159,3 +159,10 @@ def with_fields(original: AnyMessage, /, **fields: Any) -> AnyMessage:
     for name, value in fields.items():
         set_field(result, name, value)
     return result
+
+
+def model_copy(original: Any, *, update: dict[str, Any] | None = None, deep: bool = False) -> Any:
+    """A copy of an SDK object or of a pydantic model."""
+    if is_sdk_object(original):
+        return with_fields(original, **(update or {}))
+    return original.model_copy(update=update, deep=deep)

@@ -21,6 +21,18 @@ def kind_of(value: Any) -> Any:
     return next((kind for cls, kind in kinds.items() if isinstance(value, cls)), getattr(value, "kind", None))
 
 
+def part_class_name(value: Any) -> str:
+    """The name of the class that a part had on 0.3, such as "TextPart"; of anything else, that of its own."""
+    return f"{kind_of(value).title()}Part" if isinstance(value, Part) else type(value).__name__
+
+
+def file_class_name(value: Any) -> str:
+    """The name of the class that a part's file had on 0.3; of anything else, that of its own."""
+    if isinstance(value, Part):
+        return "FileWithBytes" if value.HasField("raw") else "FileWithUri"
+    return type(value).__name__
+
+
 def is_final(event: Task | TaskStatusUpdateEvent) -> bool:
     """Whether the stream ends with this event: 1.x has no `final`, and goes by the state."""
     if (marked := marked_final(event)) is not None:

@@ -2,17 +2,23 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import islice
 
-from a2a_migrate.analysis.calls import receiving_parameters
-from a2a_migrate.analysis.flow import changes_in_place, reads_of
+from a2a_migrate.analysis.calls import callers, passed_for
+from a2a_migrate.analysis.classes import own_attribute_nodes
+from a2a_migrate.analysis.flow import changes_in_place, places, reads_of
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import OPAQUE
 from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.narrowing import is_known_present
 from a2a_migrate.analysis.spread import sdk_values
 from a2a_migrate.analysis.syntax import (
+    access_path,
     block_of,
     contains,
+    enclosing,
     end,
+    function_of,
     is_repeatable,
     last_name,
     parent,
@@ -20,7 +26,7 @@ from a2a_migrate.analysis.syntax import (
     start,
     statement_of,
 )
-from a2a_migrate.analysis.types import holds_sdk
+from a2a_migrate.analysis.types import NONE, holds_sdk
 from a2a_migrate.analysis.variables import reaching
 from a2a_migrate.codemods.access import access_of, built_model, callee, models_of, slot_of
 from a2a_migrate.codemods.edits import Code, Fix, InsertAfter, code, fix, manual
@@ -33,22 +39,55 @@ def change_the_copy(tree: ast.Module) -> Iterator[Fix]:
     assigned = [
         statement.value for statement in module.nodes(ast.Assign) if isinstance(statement.targets[0], ast.Attribute)
     ]
-    for name in dict.fromkeys([*sdk_values(module), *assigned]):
-        if isinstance(name, ast.Name) and _is_copied(name) and (change := _later_change(name)):
-            statement = statement_of(name)
-            message = f"1.x stores a copy of `{name.id}` here, so the change on line {change.lineno} would not reach it"
-            stored = _stored_at(name)
-            if stored and not _is_copied_again(name, change):
-                rebinding = code("$name = $stored", name=name.id, stored=stored)
-                yield fix(name, message, InsertAfter(statement, rebinding)).ambiguous()
+    for value in dict.fromkeys([*sdk_values(module), *assigned]):
+        if isinstance(value, ast.Name) and _is_copied(value):
+            if change := _later_change(value):
+                yield _follow_copy(value, change, can_rebind=not _is_copied_again(value, change))
             else:
-                advice = (
-                    f"1.x stores a copy of `{name.id}` here: make the later changes first, or make them to the copy"
-                )
-                yield manual(name, advice).ambiguous()
+                yield from _changed_by_callers(value)
+        elif _is_own_attribute(value) and _is_copied(value):
+            changes = filter(changes_in_place, _reads_after(value))
+            yield from (_follow_copy(value, change, can_rebind=True) for change in islice(changes, 1))
 
 
-def _is_copied(name: ast.Name) -> bool:
+def _follow_copy(value: ast.expr, change: ast.expr, *, can_rebind: bool) -> Fix:
+    name, statement = str(access_path(value)), statement_of(value)
+    fact = f"1.x stores a copy of `{name}` here"
+    if not can_rebind or not (stored := _stored_at(value)):
+        return manual(value, f"{fact}: make the later changes first, or make them to the copy").ambiguous()
+    if not isinstance(statement, ast.Expr) and type_of(value) >= NONE and not is_known_present(value):
+        stored = code("None if $name is None else $stored", name=name, stored=stored)
+    rebinding = InsertAfter(statement, code("$name = $stored", name=name, stored=stored))
+    return fix(value, f"{fact}, so the change on line {change.lineno} would not reach it", rebinding).ambiguous()
+
+
+def _is_own_attribute(node: ast.expr) -> bool:
+    """Whether this is a `self.x` that the class assigns to, and so no property."""
+    if not isinstance(node, ast.Attribute) or access_path(node.value) != "self":
+        return False
+    owner = enclosing(node, ast.ClassDef)
+    return owner is not None and any(isinstance(one.ctx, ast.Store) for one in own_attribute_nodes(owner, node.attr))
+
+
+def _reads_after(attribute: ast.expr) -> Iterator[ast.expr]:
+    """The reads of `self.x`, apart from those that come earlier in the same method."""
+    method = function_of(attribute)
+    return (read for read in reads_of(attribute) if function_of(read) is not method or start(read) > end(attribute))
+
+
+def _changed_by_callers(name: ast.Name) -> Iterator[Fix]:
+    """A function cannot hand its caller the copy that it made of an argument."""
+    function = function_of(name)
+    for parameter in (binder for binder in reaching(name) if isinstance(binder, ast.arg)):
+        for call in callers(function, type_of) if function and parent(parameter) is function.args else ():
+            given = passed_for(parameter, call)
+            if isinstance(given, ast.Name) and any(map(changes_in_place, _later_reads(given))):
+                advice = f"1.x stores a copy of `{name.id}` here, and a caller goes on to change its `{given.id}`"
+                yield manual(name, f"{advice}: return the copy, or make the changes first").ambiguous()
+                return
+
+
+def _is_copied(name: ast.expr) -> bool:
     above = parent(name)
     if isinstance(above, ast.Assign) and isinstance(target := above.targets[0], ast.Attribute):
         access = access_of(target)
@@ -84,8 +123,7 @@ def _later_change(name: ast.Name) -> ast.Name | None:
 
 
 def _changes(read: ast.expr) -> bool:
-    in_callees = (inner for parameter in receiving_parameters(read, type_of) for inner in reads_of(parameter))
-    return changes_in_place(read) or any(map(changes_in_place, in_callees))
+    return any(map(changes_in_place, places(read)))
 
 
 def _is_copied_again(name: ast.Name, change: ast.Name) -> bool:
@@ -98,7 +136,7 @@ def _is_copied_again(name: ast.Name, change: ast.Name) -> bool:
     )
 
 
-def _stored_at(name: ast.Name) -> Code | None:
+def _stored_at(name: ast.expr) -> Code | None:
     """An expression for the copy, right after the statement that makes it."""
     statement = statement_of(name)
     match statement:

@@ -26,13 +26,13 @@ from a2a_migrate.analysis.syntax import (
     receiving_call,
     string,
 )
-from a2a_migrate.analysis.types import JSON, NONE, Instance, Many, Sdk, Type, is_mixed, is_text, sdk_names, union
+from a2a_migrate.analysis.types import JSON, NONE, Instance, Sdk, Type, is_mixed, is_text, sdk_names, union
 from a2a_migrate.codemods.access import sdk_name
 from a2a_migrate.codemods.coercion import enum_helper, member_code
-from a2a_migrate.codemods.edits import Append, Edit, Fix, Ref, code, fix, literal, manual, put
+from a2a_migrate.codemods.edits import Edit, Fix, Ref, code, fix, literal, manual, put
 from a2a_migrate.codemods.idioms import settled
 from a2a_migrate.codemods.registry import rule
-from a2a_migrate.codemods.sinks import is_encoded, is_packed, is_shown, leaves_the_program, reaches_json
+from a2a_migrate.codemods.sinks import is_packed, is_shown, is_shown_in_literal, leaves_the_program, reaches_json
 
 _TRANSPORTS = ("jsonrpc", "grpc", "http_json")
 
@@ -110,7 +110,7 @@ def keep_string_meaning(tree: ast.Module) -> Iterator[Fix | None]:
             yield _compared(node, enum)
         elif isinstance(above := parent(node), ast.Match):
             yield from _matched(above, enum)
-        elif is_shown(node) or _is_shown_in_literal(node):
+        elif is_shown(node) or is_shown_in_literal(node):
             message = f"a `{enum}` prints as a number on 1.x"
             yield fix(node, message, _converted(node, enum, "text")).under("enum-label").ambiguous()
         elif enum == "TaskState" and type_of(node) == NONE | {Sdk(enum)} and (edit := _truth_of(node)):
@@ -118,11 +118,6 @@ def keep_string_meaning(tree: ast.Module) -> Iterator[Fix | None]:
         elif _is_used_as_string(node):
             message = f"a `{enum}` is no string on 1.x"
             yield fix(node, message, _converted(node, enum, "value")).under("enum-label").ambiguous()
-
-
-def _is_shown_in_literal(node: ast.expr) -> bool:
-    holder = parent(node)
-    return is_packed(node) and isinstance(holder, ast.expr) and is_shown(holder)
 
 
 def _truth_of(state: ast.expr) -> Edit | None:
@@ -218,23 +213,6 @@ def label_in_dataclass(call: ast.Call) -> Fix | None:
         label = code("$convert($record.$name)", convert=enum_helper(enum, "value"), record=record, name=name)
         new = code('$rest | {"$name": $label}', rest=new, name=name, label=label)
     return fix(call, message, put(call, new)).ambiguous()
-
-
-@rule("enum-label", ast.Module)
-def label_in_collection(tree: ast.Module) -> Iterator[Fix]:
-    """A list or set of states that was collected earlier, and is now shown or encoded."""
-    for node in sdk_values(module_of(tree)):
-        held = [atom.item for atom in type_of(node) if isinstance(atom, Many)]
-        is_joined = last_name(call := receiving_call(node)) == "join" or builtin_call(call, "sorted")
-        if (enum := enum_of(union(held))) and (is_shown(node) or is_encoded(node) or is_joined):
-            if builtin_call(call, "sorted") and call and not call.keywords:
-                edit: Edit = Append(call, code("key=$label", label=enum_helper(enum, "value")))
-            elif not builtin_call(call, "sorted"):
-                convert = enum_helper(enum, "text" if is_shown(node) else "value")
-                edit = put(node, "list(map($convert, $items))", convert=convert, items=node)
-            else:
-                continue
-            yield fix(node, f"each `{enum}` in here is a number on 1.x", edit).ambiguous()
 
 
 def _enum_classes(tree: ast.Module) -> Iterator[tuple[ast.expr, str]]:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.inference import type_of
-from a2a_migrate.analysis.models import field_names, models
+from a2a_migrate.analysis.models import field_names, models, part_kinds
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.spread import sdk_values
 from a2a_migrate.analysis.syntax import (
+    Sequence,
     alternatives,
     builtin_call,
     call_of,
-    enclosing,
     is_constant,
     keyword,
     last_name,
@@ -21,13 +21,13 @@ from a2a_migrate.analysis.syntax import (
     receiving_call,
     string,
 )
-from a2a_migrate.analysis.types import Many, Type, is_mixed, union
-from a2a_migrate.codemods.access import calls_library, is_model_class, models_of, sdk_name
+from a2a_migrate.analysis.types import Many, Map, Type, is_mixed, sdk_names, union
+from a2a_migrate.codemods.access import calls_library, is_certain, is_model_class, models_of, sdk_name
 from a2a_migrate.codemods.edits import Code, Fix, Ref, Value, code, fix, manual, put
 from a2a_migrate.codemods.idioms import placeholder
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.constructors import parsed
-from a2a_migrate.codemods.sinks import is_encoded, is_log_call, is_packed, is_shown, reaches_json
+from a2a_migrate.codemods.sinks import is_diagnostic, is_encoded, is_packed, is_shown, is_shown_in_literal, reaches_json
 
 _INTROSPECTION = ("model_fields", "model_json_schema", "model_config", "model_fields_set", "model_extra", "__dict__")
 
@@ -89,6 +89,9 @@ def copy_model(node: ast.Attribute) -> Fix | None:
     known = type_of(node.value)
     if not models_of(known) or not (call := call_of(node)):
         return None
+    if is_mixed(known) and node.attr == "model_copy":
+        edit = put(call, "model_copy($arguments)", arguments=[node.value, *call.keywords])
+        return fix(node, "1.x has no `model_copy`", edit).ambiguous()
     if is_mixed(known):
         return manual(node, "if this is an SDK object, 1.x copies it with `copy.deepcopy`").ambiguous()
     update = keyword(call, "update")
@@ -118,7 +121,8 @@ def _as_keywords(update: ast.expr) -> list[Code]:
 
 
 def _holds_models(value: Type) -> bool:
-    return not is_mixed(value) and bool(models_of(value | union(atom.item for atom in value if isinstance(atom, Many))))
+    held = (atom.item if isinstance(atom, Many) else atom.value for atom in value if isinstance(atom, Many | Map))
+    return not is_mixed(value) and bool(models_of(value | union(held)))
 
 
 @rule("dump", ast.Module)
@@ -127,18 +131,21 @@ def show_or_encode(tree: ast.Module) -> Iterator[Fix]:
     for node in sdk_values(module_of(tree)):
         if _holds_models(type_of(node)) and _shows_as_model(node):
             message = "on 1.x this is a protobuf message, which prints and encodes in another way"
-            yield fix(node, message, put(node, as_old_model(node))).ambiguous()
+            is_content = is_certain(type_of(node)) and sdk_names(type_of(node)) <= part_kinds()
+            old = code("as_v03($part).root", part=node) if is_content else as_old_model(node)
+            yield fix(node, message, put(node, old)).ambiguous()
 
 
 def _shows_as_model(node: ast.expr) -> bool:
     call = receiving_call(node)
     if builtin_call(call, "dict", "vars") and call and call.args == [node] and models_of(type_of(node)):
         return True
-    if is_shown(node):
-        text = enclosing(node, ast.JoinedStr)
-        is_diagnostic = enclosing(node, ast.Raise) or (enclosing(node, ast.Assert) and text)
-        return not is_diagnostic and not is_log_call(call) and not (text and is_log_call(receiving_call(text)))
-    return is_encoded(node) or (is_packed(node) and isinstance(parent(node), ast.Dict) and reaches_json(node))
+    holder = parent(node)
+    if is_packed(node) and isinstance(holder, Sequence | ast.ListComp) and is_encoded(holder):
+        return True
+    if is_shown(node) or is_shown_in_literal(node):
+        return not is_diagnostic(node)
+    return is_encoded(node) or (is_packed(node) and isinstance(holder, ast.Dict | ast.DictComp) and reaches_json(node))
 
 
 @rule("not-a-model", calls=["dump", "dumps", "ref"])
@@ -147,7 +154,10 @@ def pickle_or_refer(call: ast.Call) -> Fix | None:
         return None
     if not _holds_models(type_of(call.args[0])):
         return None
-    return manual(call, "the objects of 1.x can be neither pickled nor weakly referenced: use `SerializeToString`")
+    if last_name(call) == "ref":
+        return manual(call, "the objects of 1.x cannot be weakly referenced: keep the object itself, or its id")
+    message = "1.x pickles its objects only through this helper, and cannot load pickles of 0.3: discard stored ones"
+    return manual(call, message, put(call.args[0], "picklable($value)", value=call.args[0]))
 
 
 @rule("not-a-model", ast.ClassDef)

@@ -34,7 +34,7 @@ from a2a_migrate.codemods.edits import Edit, Fix, Remove, Value, code, fix, manu
 from a2a_migrate.codemods.idioms import content_test
 from a2a_migrate.codemods.readings import Reading, any_object_read, reading_of
 from a2a_migrate.codemods.registry import rule
-from a2a_migrate.codemods.sinks import is_packed, is_shown
+from a2a_migrate.codemods.sinks import is_packed, is_shown, is_shown_in_literal
 
 PROTOBUF_LIMITS = (
     "Protobuf keeps no key order, no difference between 2 and 2.0, and no integer above 2^53 in metadata and data: "
@@ -49,9 +49,6 @@ def read_field(node: ast.Attribute) -> Iterator[Fix | None]:
     if not (reading := reading_of(access)):
         message = f"1.x has no `{access.key}`, and nothing in its place: drop this use"
         yield manual(node, message).ambiguous(access.is_mixed)
-    elif _tells_none_from_false(access):
-        message = f"1.x cannot tell an unset `{access.name}` from False, and this code does: treat the two alike"
-        yield manual(node, message).under("unset").ambiguous()
     elif _raised_when_absent(access):
         yield reported(access, put(node, any_object_read(access)))
     elif (access.is_old_spelling or not _is_read_as_on_1x(node)) and (edit := _in_context(access, reading)):
@@ -77,18 +74,6 @@ def _is_read_as_on_1x(node: ast.Attribute) -> bool:
         case ast.BoolOp(op=ast.Or()):
             return is_constant(above.values[-1], None)
     return last_name(receiving_call(node)) in ("MessageToDict", "MessageToJson", "ParseDict", "CopyFrom", "MergeFrom")
-
-
-def _tells_none_from_false(access: Access) -> bool:
-    """`x is None or x` takes unset for true."""
-    field, comparison = access.field, compared_with(access.node)
-    if field.type != "bool" or field.presence or field.required or not field.new or field.reshaped or not comparison:
-        return False
-    either = parent(comparison[0])
-    is_or_itself = isinstance(either, ast.BoolOp) and access_path(access.node) in map(access_path, either.values)
-    if is_constant(comparison[1], None):
-        return is_or_itself and not is_negative(comparison[0])
-    return is_constant(comparison[1], False) and isinstance(comparison[0].ops[0], ast.IsNot)
 
 
 def reported(access: Access, edit: Edit) -> Fix:
@@ -245,7 +230,7 @@ def _container(access: Access, reading: Reading) -> Value:
         items = code("list($items)", items=items)
     is_result = isinstance(above, ast.BoolOp) and isinstance(above.op, ast.And) and node is not above.values[-1]
     is_recorded = (call := receiving_call(node)) is not None and any(isinstance(a, Class) for a in type_of(call.func))
-    shows_none = is_shown(node) or isinstance(above, ast.Dict) or is_result or is_recorded
+    shows_none = is_shown(node) or is_shown_in_literal(node) or isinstance(above, ast.Dict) or is_result or is_recorded
     return (
         code("$items or None", items=items)
         if shows_none and not field.required and not is_known_present(node)

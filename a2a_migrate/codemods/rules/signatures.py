@@ -12,7 +12,7 @@ from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.syntax import call_of, function_of, keyword, last_name, receiving_call, string
 from a2a_migrate.analysis.types import Instance
-from a2a_migrate.codemods.access import callee, sdk_classes, slot_of, symbol_of
+from a2a_migrate.codemods.access import callee, calls_library, sdk_classes, slot_of, symbol_of
 from a2a_migrate.codemods.coercion import coerced
 from a2a_migrate.codemods.edits import Append, Edit, Fix, Remove, code, fix, manual, put
 from a2a_migrate.codemods.registry import SdkCall, rule
@@ -80,12 +80,26 @@ def keep_order_for_later_calls(node: ast.expr) -> Fix | None:
     if not (symbol := symbol_of(node)) or symbol.origin not in sdk.changes():
         return None
     entry = sdk.api()[symbol.name]
+    if _keeps_to_leading_arguments(node, entry):
+        return None
     names = list(entry.takes)
     leading, trailing = names[: entry.positional], names[entry.positional :]
     taken = ", ".join([*leading, *(f"{name}=None" for name in trailing)])
     passed = ", ".join([*leading, *(f"{name}={name}" for name in trailing)])
     edit = put(node, "lambda $taken: $function($passed)", taken=taken, function=node, passed=passed)
     return fix(node, f"`{symbol.name}` takes its arguments in another order on 1.x", edit)
+
+
+def _keeps_to_leading_arguments(function: ast.expr, entry: sdk.Entry) -> bool:
+    """Whether the function goes into a `partial` of which no call reaches the parameters that moved."""
+    bound = receiving_call(function)
+    if not bound or not calls_library(bound, "functools.partial") or entry.rename or entry.drop:
+        return False
+    uses = [call_of(place) for place in places(bound)[1:]]
+    given = [[*bound.args[1:], *call.args] for call in uses if call]
+    is_local = function_of(bound) is not None or len(module_of(bound).project.modules) == 1
+    fit = (len(args) <= (entry.positional or 0) and ast.Starred not in map(type, args) for args in given)
+    return is_local and bool(uses) and all(uses) and all(fit)
 
 
 @rule("signature", SdkCall)

@@ -49,6 +49,8 @@ def assign_field(target: ast.Attribute) -> Iterator[Fix]:
         case ast.AugAssign(op=ast.BitOr(), value=value) if field.type in OPAQUE:
             template = "live_dict($owner.$name).update($more)"
             yield _reported(access, put(statement, template, owner=access.owner, name=str(field.new), more=value))
+        case ast.Assign(targets=[_, _]) if shared := _shared(access, statement):
+            yield _reported(access, shared)
         case _ if (not is_simple or not isinstance(statement, ast.AugAssign)) and (split := _one_by_one(target)):
             yield _reported(access, split)
         case _ if is_simple:
@@ -59,6 +61,22 @@ def assign_field(target: ast.Attribute) -> Iterator[Fix]:
         case _:
             message = f"1.x cannot assign to `{access.key}` like this: do it in a statement of its own, with `CopyFrom`"
             yield manual(target, message).ambiguous()
+
+
+def _shared(access: Access, statement: ast.Assign) -> Replace | None:
+    """In `name = a.x = []` the variable is the field itself, so it is read back from there."""
+    other = next(target for target in statement.targets if target is not access.node)
+    field, value = access.field, statement.value
+    is_shareable = field.repeated or field.is_message or field.type in OPAQUE
+    if not is_shareable or access_of(other) or may_be_none(value) or not is_repeatable(access.owner):
+        return None
+    if access.is_mixed or not field.new or field.reshaped:
+        return None
+    stored = code("$owner.$name", owner=access.owner, name=field.new)
+    stored = code("live_dict($stored)", stored=stored) if field.type in OPAQUE else stored
+    filling = _native(access, value) or _by_helper(access, value)
+    template = f"{filling.template}\n$other = $stored"
+    return put(statement, template, **filling.holes, other=other, stored=stored)
 
 
 def _one_by_one(target: ast.expr) -> Replace | None:

@@ -1,0 +1,96 @@
+"""Lists and dictionaries of states or roles, which served as collections of their strings."""
+
+import ast
+from collections.abc import Iterator
+
+from a2a_migrate.analysis.containers import as_map, element_type
+from a2a_migrate.analysis.flow import changes_in_place
+from a2a_migrate.analysis.inference import type_of
+from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.spread import sdk_values
+from a2a_migrate.analysis.syntax import builtin_call, call_of, compared_with, last_name, parent, receiving_call, string
+from a2a_migrate.analysis.types import JSON, Fixed, Many, Type, is_text, literals, union
+from a2a_migrate.codemods.coercion import enum_helper, member_code
+from a2a_migrate.codemods.edits import Append, Code, Edit, Fix, code, fix, put
+from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.rules.enums import enum_of
+from a2a_migrate.codemods.sinks import is_shown, is_shown_in_literal, reaches_json
+
+
+@rule("enum-label", ast.Module)
+def label_in_collection(tree: ast.Module) -> Iterator[Fix]:
+    for node in sdk_values(module_of(tree)):
+        known = type_of(node)
+        lists = frozenset(atom for atom in known if isinstance(atom, Many | Fixed))
+        maps = [mapping for atom in known if (mapping := as_map(atom, type_of))]
+        keys, values = union(mapping.key for mapping in maps), union(mapping.value for mapping in maps)
+        members = element_type(lists, type_of) | keys
+        if not (enum := enum_of(members) or enum_of(values)):
+            continue
+        edit = _searched(node, members, enum) if enum_of(members) else None
+        if not edit and maps and (job := _form_needed(node)):
+            # The values of a literal are given their labels where it is written.
+            is_built = enum_of(keys) or not literals(known)
+            edit = put(node, _relabelled(node, enum_of(keys), enum_of(values), job)) if is_built else None
+        elif not edit and enum_of(members):
+            edit = _listed(node, enum)
+        if edit:
+            yield fix(node, f"each `{enum}` in here is a number on 1.x", edit).ambiguous()
+
+
+def _form_needed(node: ast.expr) -> str | None:
+    if is_shown(node) or is_shown_in_literal(node):
+        return "text"
+    return "value" if reaches_json(node) else None
+
+
+def _relabelled(mapping: ast.expr, key_enum: str | None, value_enum: str | None, job: str) -> Code:
+    def labelled(name: str, enum: str | None) -> Code:
+        return code(f"$label({name})", label=enum_helper(enum, job)) if enum else code(name)
+
+    key, item = labelled("key", key_enum), labelled("item", value_enum)
+    return code("{$key: $item for key, item in $mapping.items()}", key=key, item=item, mapping=mapping)
+
+
+def _listed(node: ast.expr, enum: str) -> Edit | None:
+    call = receiving_call(node)
+    if call and builtin_call(call, "sorted", "min", "max"):
+        is_plain = call.args == [node] and all(named.arg != "key" for named in call.keywords)
+        return Append(call, code("key=$label", label=enum_helper(enum, "value"))) if is_plain else None
+    if last_name(call) == "join":
+        return put(node, "map($label, $items)", label=enum_helper(enum, "value"), items=node)
+    if not (job := _form_needed(node)):
+        return None
+    is_tuple = all(isinstance(atom, Fixed) for atom in type_of(node))
+    template = "tuple(map($label, $items))" if is_tuple else "list(map($label, $items))"
+    return put(node, template, label=enum_helper(enum, job), items=node)
+
+
+def _searched(collection: ast.expr, members: Type, enum: str) -> Edit | None:
+    """A member was found by its string too."""
+    if not (key := _key_sought(collection)) or is_text(members):
+        return None
+    if member := member_code(enum, string(key)):
+        return put(key, member)
+    if string(key) is not None or enum_of(type_of(key)) or not (is_text(type_of(key)) or type_of(key) & JSON):
+        return None
+    if compared_with(collection):
+        return put(collection, "map($label, $items)", label=enum_helper(enum, "value"), items=collection)
+    if changes_in_place(collection):
+        return put(key, "$parse($key)", parse=enum_helper(enum, "parse"), key=key)
+    return put(collection, _relabelled(collection, enum, None, "value"))
+
+
+def _key_sought(collection: ast.expr) -> ast.expr | None:
+    match above := parent(collection):
+        case ast.Compare(ops=[ast.In() | ast.NotIn()], left=key) if key is not collection:
+            return key
+        case ast.Subscript(slice=key) if key is not collection and _is_mapping(collection):
+            return key
+        case ast.Attribute(attr="get") if (call := call_of(above)) and call.args:
+            return call.args[0]
+    return None
+
+
+def _is_mapping(node: ast.expr) -> bool:
+    return any(as_map(atom, type_of) for atom in type_of(node))
