@@ -5,21 +5,26 @@ import ast
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.syntax import Def, enclosing, last_name, parent
-from a2a_migrate.analysis.types import Class, Infer, Symbol
+from a2a_migrate.analysis.types import Atom, Class, Infer, Symbol
+
+
+def base_types(definition: ast.ClassDef, infer: Infer) -> list[Atom]:
+    plain = (base.value if isinstance(base, ast.Subscript) else base for base in definition.bases)
+    return [atom for base in plain for atom in infer(base)]
 
 
 def hierarchy(definition: ast.ClassDef, infer: Infer) -> list[ast.ClassDef]:
     """The class, then its ancestors within the project."""
     found = [definition]
     for current in found:
-        bases = (atom.node for base in current.bases for atom in infer(base) if isinstance(atom, Class))
+        bases = (atom.node for atom in base_types(current, infer) if isinstance(atom, Class))
         found += [base for base in bases if base not in found]
     return found
 
 
 def sdk_bases(definition: ast.ClassDef, infer: Infer) -> list[str]:
     """The SDK classes from which the class descends."""
-    bases = (atom for current in hierarchy(definition, infer) for base in current.bases for atom in infer(base))
+    bases = (atom for current in hierarchy(definition, infer) for atom in base_types(current, infer))
     return [ancestor for atom in bases if isinstance(atom, Symbol) for ancestor in sdk.ancestry(atom.name)]
 
 

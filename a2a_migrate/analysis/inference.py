@@ -78,6 +78,8 @@ def _infer(node: ast.AST) -> Type:
             return _refined(node, name_type(node, type_of))
         case ast.Subscript() | ast.Call() if recorded := recorded_type(node, type_of):
             return _refined(node, recorded)
+        case ast.Attribute(attr="__name__" | "__qualname__"):
+            return STR
         case ast.Attribute(attr=name) if name.startswith(MOCK_RECORDS):
             return ANY
         case ast.Attribute(value=ast.Call(func=ast.Name(id="super"))) if owner := enclosing(node, ast.ClassDef):
@@ -90,6 +92,8 @@ def _infer(node: ast.AST) -> Type:
             return _refined(node, attribute_type(type_of(node.value), node.attr, node))
         case ast.Call():
             return shaped(node, _call_type(node))
+        case ast.Subscript(value=ast.Name() as generic) if _is_own_generic(generic):
+            return type_of(generic)
         case ast.Subscript() if _is_generic(node):
             return declared_type(node, type_of)
         case ast.Subscript():
@@ -133,6 +137,12 @@ def _infer(node: ast.AST) -> Type:
 
 def _refined(node: ast.expr, traced: Type) -> Type:
     return narrowed(node, shaped(node, traced), type_of)
+
+
+def _is_own_generic(name: ast.Name) -> bool:
+    """Whether `name[...]` is one of the project's classes with its type arguments."""
+    classes = (atom.node for atom in type_of(name) if isinstance(atom, Class)) if name.id[0].isupper() else ()
+    return any(not any((last_name(base) or "").endswith("Enum") for base in cls.bases) for cls in classes)
 
 
 def _is_generic(node: ast.Subscript) -> bool:

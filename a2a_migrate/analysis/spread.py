@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.calls import callers, passed_for, receiving_parameters
-from a2a_migrate.analysis.classes import is_typed_dict, sdk_bases, tuple_fields
+from a2a_migrate.analysis.classes import base_types, hierarchy, is_typed_dict, sdk_bases, tuple_fields
 from a2a_migrate.analysis.flow import places, reads_of
 from a2a_migrate.analysis.inference import MOCK_RECORDS, type_of
 from a2a_migrate.analysis.module import Module, bound_name, module_of, parameter_reads, scope_of
@@ -28,7 +28,20 @@ from a2a_migrate.analysis.syntax import (
     start,
     statement_of,
 )
-from a2a_migrate.analysis.types import External, Fixed, Method, Partial, Symbol, Type, Unread, holds_sdk, literals
+from a2a_migrate.analysis.types import (
+    ANY,
+    Atom,
+    External,
+    Fixed,
+    Instance,
+    Method,
+    Partial,
+    Symbol,
+    Type,
+    Unread,
+    holds_sdk,
+    literals,
+)
 
 _VALUES = (ast.Name, ast.Attribute, ast.Call, ast.Subscript)
 
@@ -42,13 +55,22 @@ def include_callees(project: Project) -> None:
     """Also analyse the files that do not mention the SDK, but whose functions are handed its values."""
     while True:
         values = (value for found in project.memo(_sdk_values).values() for value in found)
-        callees = (atom for call in filter(None, map(receiving_call, values)) for atom in type_of(call.func))
+        callees = (atom for call in filter(None, map(receiving_call, values)) for atom in _homes(call))
         reached = {atom.path for atom in callees if isinstance(atom, Unread)} - project.problems.keys()
         if not (reached := reached - project.templates):
             return
         project.near_sdk |= reached
         for path in sorted(reached):
             project.include(path)
+
+
+def _homes(call: ast.Call) -> Iterable[Atom]:
+    """What is called; for a method that is not found, the bases from which it may be inherited."""
+    called = type_of(call.func)
+    if called != ANY or not isinstance(call.func, ast.Attribute):
+        return called
+    classes = (atom.node for atom in type_of(call.func.value) if isinstance(atom, Instance))
+    return [atom for cls in classes for owner in hierarchy(cls, type_of) for atom in base_types(owner, type_of)]
 
 
 def _sdk_values(project: Project) -> dict[Module, list[ast.expr]]:

@@ -8,6 +8,7 @@ from typing import TypeVar
 Def = ast.FunctionDef | ast.AsyncFunctionDef
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 Sequence = ast.List | ast.Tuple | ast.Set
+INSTANCE_TESTS = ("isinstance", "assertIsInstance", "assertNotIsInstance")
 N = TypeVar("N", bound=ast.AST)
 
 parent: Callable[[ast.AST], ast.AST] = attrgetter("parent")

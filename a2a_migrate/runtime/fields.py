@@ -166,3 +166,18 @@ def model_copy(original: Any, *, update: dict[str, Any] | None = None, deep: boo
     if is_sdk_object(original):
         return with_fields(original, **(update or {}))
     return original.model_copy(update=update, deep=deep)
+
+
+def set_item(items: Any, index: Any, value: Any) -> None:
+    """`items[index] = value` on a repeated field. Elements that were read from it earlier keep their values."""
+    if isinstance(items, list):
+        items[index] = value
+    elif isinstance(index, slice):
+        replaced = list(items)
+        replaced[index] = value
+        del items[:]
+        items.extend(replaced)
+    else:
+        position = range(len(items))[index]
+        del items[position]
+        items.insert(position, value)

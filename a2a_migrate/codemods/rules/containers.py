@@ -7,8 +7,8 @@ from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import assigned_value, module_of
 from a2a_migrate.analysis.narrowing import tested_classes
 from a2a_migrate.analysis.syntax import (
+    INSTANCE_TESTS,
     alternatives,
-    builtin_call,
     call_of,
     is_constant,
     is_negative,
@@ -18,7 +18,7 @@ from a2a_migrate.analysis.syntax import (
 )
 from a2a_migrate.analysis.types import ANY, NONE, Many, Map, holds_sdk
 from a2a_migrate.codemods.access import access_of
-from a2a_migrate.codemods.edits import Fix, Ref, fix, manual, put
+from a2a_migrate.codemods.edits import Code, Fix, Ref, Value, code, fix, manual, put
 from a2a_migrate.codemods.registry import rule
 
 _NO_LIST = "a repeated field is no `list` on 1.x"
@@ -57,20 +57,28 @@ def call_list_method(node: ast.Attribute) -> Fix | None:
     return fix(call, _NO_LIST, put(target, "list($items)", items=node.value)).ambiguous(node.attr != "copy")
 
 
+def is_message_element(target: ast.Subscript) -> bool:
+    fields = (atom for atom in type_of(target.value) if isinstance(atom, Many | Map) and atom.field)
+    return any(holds_sdk(atom.item if isinstance(atom, Many) else atom.value) for atom in fields)
+
+
+def element_assignment(target: ast.Subscript, value: Value) -> Code:
+    index: Value = target.slice
+    if isinstance(index, ast.Slice):
+        bounds = [bound or code("None") for bound in (index.lower, index.upper)]
+        index = code("slice($bounds)", bounds=[*bounds, *filter(None, [index.step])])
+    return code("set_item($items, $index, $value)", items=target.value, index=index, value=value)
+
+
 @rule("container", ast.Assign)
 def assign_element(statement: ast.Assign) -> Fix | None:
     target = statement.targets[0]
-    if not isinstance(target, ast.Subscript):
+    if not isinstance(target, ast.Subscript) or not is_message_element(target):
         return None
-    held = (
-        a.item if isinstance(a, Many) else a.value
-        for a in type_of(target.value)
-        if isinstance(a, Many | Map) and a.field
-    )
-    if not any(map(holds_sdk, held)):
-        return None
-    if len(statement.targets) > 1 or isinstance(target.slice, ast.Slice):
+    if len(statement.targets) > 1:
         return manual(target, f"{_NO_LIST}: delete the old elements, then `extend` it")
+    if isinstance(target.slice, ast.Slice):
+        return fix(target, _NO_LIST, put(statement, element_assignment(target, statement.value)))
     value = "$value" if field_list(target.value) else "security_scheme($value)"
     edit = put(statement, f"$target.CopyFrom({value})", target=target, value=statement.value)
     return fix(target, "an element of a 1.x container cannot be assigned", edit)
@@ -83,9 +91,9 @@ def _may_be_field_list(node: ast.expr) -> bool:
     return bool(field_list(node)) or (is_named_so and type_of(node) >= ANY and module.path in module.project.near_sdk)
 
 
-@rule("container", calls=["isinstance"])
+@rule("container", calls=INSTANCE_TESTS)
 def test_for_list(call: ast.Call) -> Fix | None:
-    if not builtin_call(call, "isinstance") or len(call.args) != 2:
+    if len(call.args) < 2:
         return None
     lists = [node for node in alternatives(call.args[1]) if isinstance(node, ast.Name) and node.id == "list"]
     if not lists or not _may_be_field_list(call.args[0]) or not tested_classes(call.args[1], type_of):

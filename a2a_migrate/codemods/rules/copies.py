@@ -142,6 +142,11 @@ def _stored_at(name: ast.expr) -> Code | None:
     match statement:
         case ast.Expr(value=ast.Call(func=ast.Attribute(value=items, attr="append"), args=[given])) if given is name:
             return code("$items[-1]", items=items) if is_repeatable(items) else None
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=items, attr="insert"), args=[ast.Constant(0), given])):
+            return code("$items[0]", items=items) if given is name and is_repeatable(items) else None
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=items, attr="extend"), args=[ast.List(elts=added)])):
+            is_plain = name in added and is_repeatable(items) and ast.Starred not in map(type, added)
+            return code(f"$items[{added.index(name) - len(added)}]", items=items) if is_plain else None
         case ast.Assign(targets=[target]) | ast.AnnAssign(target=target) if is_repeatable(target):
             path = _path_to(name, statement)
             access = access_of(target) if isinstance(target, ast.Attribute) else None

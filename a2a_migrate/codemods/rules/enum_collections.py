@@ -3,18 +3,29 @@
 import ast
 from collections.abc import Iterator
 
+from a2a_migrate.analysis.classes import member_binders
 from a2a_migrate.analysis.containers import as_map, element_type
-from a2a_migrate.analysis.flow import changes_in_place
+from a2a_migrate.analysis.flow import changes_in_place, places
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.parameters import declared_type
 from a2a_migrate.analysis.spread import sdk_values
-from a2a_migrate.analysis.syntax import builtin_call, call_of, compared_with, last_name, parent, receiving_call, string
-from a2a_migrate.analysis.types import JSON, Fixed, Many, Type, is_text, literals, union
+from a2a_migrate.analysis.syntax import (
+    builtin_call,
+    call_of,
+    compared_with,
+    decorated,
+    last_name,
+    parent,
+    receiving_call,
+    string,
+)
+from a2a_migrate.analysis.types import JSON, Fixed, Instance, Many, Type, is_text, literals, union
 from a2a_migrate.codemods.coercion import enum_helper, member_code
-from a2a_migrate.codemods.edits import Append, Code, Edit, Fix, code, fix, put
+from a2a_migrate.codemods.edits import Append, Code, Edit, Fix, code, fix, manual, put
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.enums import enum_of
-from a2a_migrate.codemods.sinks import is_shown, is_shown_in_literal, reaches_json
+from a2a_migrate.codemods.sinks import is_diagnostic, is_shown, is_shown_in_literal, reaches_json
 
 
 @rule("enum-label", ast.Module)
@@ -94,3 +105,18 @@ def _key_sought(collection: ast.expr) -> ast.expr | None:
 
 def _is_mapping(node: ast.expr) -> bool:
     return any(as_map(atom, type_of) for atom in type_of(node))
+
+
+@rule("enum-label", ast.ClassDef)
+def label_in_repr(definition: ast.ClassDef) -> Iterator[Fix]:
+    """A dataclass prints its fields."""
+    if not decorated(definition, "dataclass") or any(member_binders(definition, n) for n in ("__str__", "__repr__")):
+        return
+    fields = (field.annotation for field in definition.body if isinstance(field, ast.AnnAssign))
+    if not (enum := next(filter(None, (enum_of(declared_type(field, type_of)) for field in fields)), None)):
+        return
+    calls = [*module_of(definition).project.calls_named(definition.name), *module_of(definition).calls_named("replace")]
+    made = (call for call in calls if Instance(definition) in type_of(call))
+    if any(is_shown(place) and not is_diagnostic(place) for call in made for place in places(call)):
+        message = f"this class is printed, and its `{enum}` shows as a number on 1.x: give it a `__repr__`"
+        yield manual(definition, message).ambiguous()

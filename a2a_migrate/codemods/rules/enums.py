@@ -11,11 +11,9 @@ from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.spread import sdk_values
 from a2a_migrate.analysis.syntax import (
     Sequence,
-    alternatives,
     builtin_call,
     call_of,
     compared_with,
-    in_annotation,
     is_constant,
     is_negative,
     is_repeatable,
@@ -29,7 +27,7 @@ from a2a_migrate.analysis.syntax import (
 from a2a_migrate.analysis.types import JSON, NONE, Instance, Sdk, Type, is_mixed, is_text, sdk_names, union
 from a2a_migrate.codemods.access import sdk_name
 from a2a_migrate.codemods.coercion import enum_helper, member_code
-from a2a_migrate.codemods.edits import Edit, Fix, Ref, code, fix, literal, manual, put
+from a2a_migrate.codemods.edits import Edit, Fix, code, fix, literal, manual, put
 from a2a_migrate.codemods.idioms import settled
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.sinks import is_packed, is_shown, is_shown_in_literal, leaves_the_program, reaches_json
@@ -110,14 +108,27 @@ def keep_string_meaning(tree: ast.Module) -> Iterator[Fix | None]:
             yield _compared(node, enum)
         elif isinstance(above := parent(node), ast.Match):
             yield from _matched(above, enum)
-        elif is_shown(node) or is_shown_in_literal(node):
+        elif is_shown(_with_fallback(node)) or is_shown_in_literal(node):
             message = f"a `{enum}` prints as a number on 1.x"
             yield fix(node, message, _converted(node, enum, "text")).under("enum-label").ambiguous()
-        elif enum == "TaskState" and type_of(node) == NONE | {Sdk(enum)} and (edit := _truth_of(node)):
+        elif enum == "TaskState" and _may_be_unknown(node) and (edit := _truth_of(node)):
             yield fix(node, "the state `unknown` is 0 on 1.x, and so false", edit).under("enum-class").ambiguous()
         elif _is_used_as_string(node):
             message = f"a `{enum}` is no string on 1.x"
             yield fix(node, message, _converted(node, enum, "value")).under("enum-label").ambiguous()
+
+
+def _with_fallback(node: ast.expr) -> ast.expr:
+    above = parent(node)
+    return above if isinstance(above, ast.BoolOp) and isinstance(above.op, ast.Or) else node
+
+
+def _may_be_unknown(state: ast.expr) -> bool:
+    """Whether a truth test could meet the state `unknown`, or is there to find None."""
+    known, modules = type_of(state), module_of(state).project.modules.values()
+    if known - NONE != {Sdk("TaskState")} or not (is_tested(state) or isinstance(parent(state), ast.BoolOp)):
+        return False
+    return known >= NONE or any(_written_member(node) for one in modules for node in one.attributes.get("unknown", ()))
 
 
 def _truth_of(state: ast.expr) -> Edit | None:
@@ -213,69 +224,3 @@ def label_in_dataclass(call: ast.Call) -> Fix | None:
         label = code("$convert($record.$name)", convert=enum_helper(enum, "value"), record=record, name=name)
         new = code('$rest | {"$name": $label}', rest=new, name=name, label=label)
     return fix(call, message, put(call, new)).ambiguous()
-
-
-def _enum_classes(tree: ast.Module) -> Iterator[tuple[ast.expr, str]]:
-    module = module_of(tree)
-    aliases = {alias.asname for alias in module.nodes(ast.alias) if alias.name in enum_members()}
-    for word in aliases.union(enum_members()):
-        for node in (*module.names.get(word or "", ()), *module.attributes.get(word or "", ())):
-            if isinstance(node.ctx, ast.Load) and (enum := sdk_name(node)) in enum_members():
-                yield node, enum or ""
-
-
-@rule("enum-class", ast.Module)
-def use_enum_class(tree: ast.Module) -> Iterator[Fix]:
-    for node, enum in _enum_classes(tree):
-        if edit := _class_use(node, enum):
-            yield fix(node, f"`{enum}` is no Python enum on 1.x", edit).ambiguous(
-                last_name(receiving_call(node)) == "getattr"
-            )
-        elif getattr(parent(node), "attr", "") in ("__members__", "_value2member_map_", "_member_map_"):
-            yield manual(node, f"`{enum}` is no Python enum on 1.x: use `{enum}.items()`, whose names differ")
-        elif _fails_as_annotation(node):
-            message = f"`{enum}` is no class on 1.x, so this annotation fails when it is evaluated"
-            yield fix(node, message, put(node, "$enum.ValueType", enum=node)).ambiguous()
-
-
-def _class_use(node: ast.expr, enum: str) -> Edit | None:
-    above, call = parent(node), receiving_call(node)
-    everything = enum_helper(enum, "all")
-    match above:
-        case ast.Call(args=[label]) if above.func is node:
-            parsed = code("$parse($label)", parse=enum_helper(enum, "parse"), label=label)
-            return put(above, member_code(enum, string(label)) or parsed)
-        case ast.Subscript(slice=name) if above.value is node:
-            if member := enum_members()[enum].get(string(name) or ""):
-                return put(above, "$enum.$member", enum=Ref(enum), member=member)
-            return put(above, "$find($name)", find=enum_helper(enum, "named"), name=name)
-        case ast.Call(func=ast.Name(id="getattr"), args=[_, name, *default]):
-            if member := enum_members()[enum].get(string(name) or ""):
-                return put(above, "$enum.$member", enum=Ref(enum), member=member)
-            if default and string(name) and not str(string(name)).startswith(("TASK_STATE_", "ROLE_")):
-                return put(above, default[0])
-            if not default:
-                return put(above, "$find($name)", find=enum_helper(enum, "named"), name=name)
-            table = code("dict(zip(map($name, $all), $all))", name=enum_helper(enum, "name"), all=everything)
-            return put(above, "$table.get($name, $default)", table=table, name=name, default=default[0])
-        case ast.For() | ast.comprehension() | ast.Starred() | ast.Compare(ops=[ast.In() | ast.NotIn()]):
-            return put(node, "$all", all=everything)
-    if call and builtin_call(call, "sorted") and not call.keywords:
-        return put(call, "sorted($all, key=$label)", all=everything, label=enum_helper(enum, "value"))
-    if builtin_call(call, "list", "tuple", "set", "frozenset", "sorted", "len", "iter", "enumerate", "map"):
-        return put(node, "$all", all=everything)
-    test = call or (receiving_call(above) if isinstance(above, ast.Tuple | ast.BinOp) else None)
-    if test and builtin_call(test, "isinstance") and node in alternatives(test.args[-1]):
-        return put(node, "int")
-    return put(node, "$all", all=everything) if last_name(call) == "parametrize" else None
-
-
-def _fails_as_annotation(node: ast.expr) -> bool:
-    above = parent(node)
-    generic = parent(above) if isinstance(above, ast.Tuple) else above
-    if isinstance(above, ast.BinOp):
-        fails = above.right is node or not is_constant(above.right, None)
-    else:
-        fails = isinstance(generic, ast.Subscript) and (last_name(generic.value) or "x")[0].isupper()
-    is_postponed = in_annotation(node) and "annotations" in module_of(node).binders
-    return fails and not is_postponed

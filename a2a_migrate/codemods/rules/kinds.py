@@ -4,7 +4,7 @@ import ast
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.inference import type_of
-from a2a_migrate.analysis.models import Model, models, part_kinds
+from a2a_migrate.analysis.models import Model, models
 from a2a_migrate.analysis.syntax import (
     builtin_call,
     compared_with,
@@ -14,12 +14,11 @@ from a2a_migrate.analysis.syntax import (
     probed_attribute,
     strings_in,
 )
-from a2a_migrate.analysis.types import is_mixed, sdk_names
+from a2a_migrate.analysis.types import is_mixed
 from a2a_migrate.codemods.access import access_of, is_certain, models_of, named_classes, sdk_name
-from a2a_migrate.codemods.edits import Edit, Fix, Ref, Remove, Value, code, either, fix, literal, negated, put
+from a2a_migrate.codemods.edits import Edit, Fix, Remove, Value, code, either, fix, literal, negated, put
 from a2a_migrate.codemods.idioms import content_test, is_instance, part_test, settled
 from a2a_migrate.codemods.registry import rule
-from a2a_migrate.codemods.sinks import is_diagnostic
 
 
 def _variant(node: ast.expr) -> Model | None:
@@ -48,20 +47,6 @@ def test_exact_class(comparison: ast.Compare) -> Fix | None:
         return None
     test = negated(part_test(left.args[0], [variant]), is_negative(comparison))
     return fix(comparison, "1.x has one class for all parts: ask which field is set", put(comparison, test))
-
-
-@rule("part-test", ast.Attribute, attributes=lambda: ["__name__"])
-def read_class_name(node: ast.Attribute) -> Fix | None:
-    match node.value:
-        case ast.Call(func=ast.Name(id="type"), args=[value]) | ast.Attribute(value=value, attr="__class__"):
-            names = sdk_names(type_of(value))
-        case _:
-            return None
-    if "Part" in names or is_diagnostic(node) or not any(models()[n].new == "Part" for n in names if n in models()):
-        return None
-    helper = "part_class_name" if names & part_kinds() else "file_class_name"
-    edit = put(node, "$helper($value)", helper=Ref(helper), value=value)
-    return fix(node, "every part and file is a `Part` on 1.x", edit).ambiguous()
 
 
 @rule("kind", ast.Attribute, attributes=lambda: ("kind", "type"), calls=["getattr"])

@@ -19,6 +19,7 @@ from a2a_migrate.codemods.access import symbol_of
 from a2a_migrate.codemods.edits import Code, Fix, Import, Ref, code, either, fix, manual, put
 from a2a_migrate.codemods.idioms import placeholder
 from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.rules.part_classes import kind_as_value
 from a2a_migrate.codemods.symbols import sdk_homes
 from a2a_migrate.codemods.usage import is_exported, uses_of
 
@@ -142,7 +143,9 @@ def _changed(node: ast.expr) -> tuple[str, sdk.Change] | None:
 def use_new_name(tree: ast.Module) -> Iterator[Fix]:
     for node, name, change in _changed_uses(tree):
         is_imported = _is_imported_by_name(node)
-        if not change.to or (change.by_rule and not _names_a_type(node)):
+        if change.by_rule and not _names_a_type(node) and (kind := kind_as_value(node)):
+            yield replace(fix(node, _describe(name, change), put(node, kind)).under("part-test"), fallback=True)
+        elif not change.to or (change.by_rule and not _names_a_type(node)):
             message = _describe(name, change) + (", so say here which kind is meant" if change.to else "")
             stopgap = () if is_imported else (put(node, placeholder(name, "removed-name")),)
             yield replace(manual(node, message, *stopgap).under("removed-name"), fallback=True)

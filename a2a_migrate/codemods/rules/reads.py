@@ -10,6 +10,7 @@ from a2a_migrate.analysis.calls import receiving_parameters
 from a2a_migrate.analysis.flow import changes_in_place, places
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import OPAQUE, field_names, new_field_names
+from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.narrowing import is_known_present
 from a2a_migrate.analysis.syntax import (
     Sequence,
@@ -18,6 +19,7 @@ from a2a_migrate.analysis.syntax import (
     call_of,
     compared_with,
     expects,
+    function_of,
     is_constant,
     is_negative,
     is_repeatable,
@@ -25,6 +27,7 @@ from a2a_migrate.analysis.syntax import (
     last_name,
     parent,
     receiving_call,
+    start,
     string,
 )
 from a2a_migrate.analysis.types import NONE, Class, is_text, sdk_names
@@ -99,6 +102,8 @@ def reported(access: Access, edit: Edit) -> Fix:
 def _in_context(access: Access, reading: Reading) -> Edit | None:
     node = access.node
     comparison = compared_with(node)
+    if reading.value is access.owner and _outlives_replacement(access):
+        return put(node, "copy.deepcopy($owner)", owner=access.owner)
     if reading.value is access.owner and (edit := _without_unwrapping(access)):
         return edit
     if comparison and is_constant(comparison[1], None):
@@ -117,6 +122,16 @@ def _in_context(access: Access, reading: Reading) -> Edit | None:
         return put(parent(node), reading.value)
     new = value_in_context(access, reading)
     return None if new is node else put(node, new)
+
+
+def _outlives_replacement(access: Access) -> bool:
+    """`old = part.root` kept its value when `part.root` was then replaced; on 1.x the two are one object."""
+    node = access.node
+    if not isinstance(parent(node), ast.Assign):
+        return False
+    stores = (other for other in module_of(node).attributes.get(access.name, ()) if isinstance(other.ctx, ast.Store))
+    is_replaced = any(function_of(other) is function_of(node) and start(other) > start(node) for other in stores)
+    return is_replaced and not any(map(changes_in_place, places(node)))
 
 
 def _without_unwrapping(access: Access) -> Edit | None:
@@ -152,6 +167,10 @@ def value_in_context(access: Access, reading: Reading) -> Value:
         return reading.truth
     if _goes_back_to_sdk(access):
         return code("$field or None", field=reading.field) if access.field.type == "Struct" else reading.field
+    if access.field.type == "Timestamp" and reading.present and "Timestamp" in sdk_names(slot_of(node)):
+        if not is_repeatable(node):
+            return code("parse_timestamp($text)", text=any_object_read(access))
+        return code("$field if $present else None", field=reading.field, present=reading.present)
     if access.field.type == "Struct" and _works_on_struct(node):
         return reading.field
     if access.field.repeated or access.field.map:
@@ -211,6 +230,8 @@ def _none_would_show(node: ast.expr) -> bool:
         other = comparison[1]
         if isinstance(comparison[0].ops[0], ast.In | ast.NotIn):
             return comparison[0].left is node and not (isinstance(other, Sequence) and all(map(string, other.elts)))
+        if isinstance(comparison[0].ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE):
+            return False
         if isinstance(other, ast.Constant | ast.Dict | ast.JoinedStr):
             return isinstance(other, ast.Constant) and other.value is False
         return (bool(type_of(other) & NONE) and not access_of(other)) or bool(access_of(other))
@@ -230,7 +251,15 @@ def _container(access: Access, reading: Reading) -> Value:
         items = code("list($items)", items=items)
     is_result = isinstance(above, ast.BoolOp) and isinstance(above.op, ast.And) and node is not above.values[-1]
     is_recorded = (call := receiving_call(node)) is not None and any(isinstance(a, Class) for a in type_of(call.func))
-    shows_none = is_shown(node) or is_shown_in_literal(node) or isinstance(above, ast.Dict) or is_result or is_recorded
+    is_asserted = last_name(call) in ("assertIsNone", "assertIsNotNone")
+    shows_none = (
+        is_asserted
+        or is_shown(node)
+        or is_shown_in_literal(node)
+        or isinstance(above, ast.Dict)
+        or is_result
+        or is_recorded
+    )
     return (
         code("$items or None", items=items)
         if shows_none and not field.required and not is_known_present(node)

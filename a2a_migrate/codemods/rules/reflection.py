@@ -2,14 +2,18 @@
 
 import ast
 
-from a2a_migrate.analysis.inference import type_of
-from a2a_migrate.analysis.models import models
+from a2a_migrate.analysis.containers import element_type
+from a2a_migrate.analysis.inference import attribute_type, type_of
+from a2a_migrate.analysis.models import OPAQUE, Field, models
 from a2a_migrate.analysis.module import module_of
-from a2a_migrate.analysis.syntax import builtin_call, last_name, string, unpacks
+from a2a_migrate.analysis.syntax import builtin_call, last_name, parent, receiving_call, string, unpacks
+from a2a_migrate.analysis.types import NOTHING, Type, union
 from a2a_migrate.codemods.access import built_model, calls_library, is_model_class, models_of, sdk_name
+from a2a_migrate.codemods.coercion import enum_helper
 from a2a_migrate.codemods.edits import Fix, code, fix, put
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.constructors import parsed
+from a2a_migrate.codemods.rules.enums import enum_of
 
 _BY_NAME = {"getattr": "get_field", "hasattr": "has_field", "setattr": "set_field"}
 
@@ -26,17 +30,38 @@ def access_by_name(call: ast.Call) -> Fix | None:
     ).ambiguous()
 
 
+def _items_given(getter: ast.Call) -> Type:
+    """What `sorted`, `map` and the like hand to this function."""
+    if not (call := receiving_call(getter)):
+        return NOTHING
+    sources = [call.func.value] if isinstance(call.func, ast.Attribute) and call.func.attr == "sort" else call.args
+    return union(element_type(type_of(source), type_of) for source in sources if source is not getter)
+
+
+def _reads_differently(field: Field) -> bool:
+    return field.new != field.name or field.reshaped or not field.required or field.type in OPAQUE
+
+
 @rule("field", calls=["attrgetter"])
 def access_by_getter(call: ast.Call) -> Fix | None:
     if len(call.args) != 1 or not (path := string(call.args[0])):
         return None
     if module_of(call).path not in module_of(call).project.near_sdk:
         return None
-    if not {"root", "kind", "final", "file"}.intersection(path.split(".")) and not path.endswith("card.url"):
+    reached, is_changed = _items_given(call), path.endswith("card.url")
+    for name in path.split("."):
+        fields = [field for model in models_of(reached) if (field := model.field(name))]
+        is_changed |= name in ("root", "kind", "final", "file") or any(map(_reads_differently, fields))
+        reached = attribute_type(reached, name, call)
+    enum = enum_of(reached) if getattr(parent(call), "arg", "") == "key" else None
+    is_ordered = enum and last_name(receiving_call(call)) != "groupby"
+    if not is_changed and not is_ordered:
         return None
     read = code("item")
     for name in path.split("."):
         read = code('get_field($owner, "$name")', owner=read, name=name)
+    if enum and is_ordered:
+        read = code("$label($read)", label=enum_helper(enum, "value"), read=read)
     is_name = path.replace(".", "_").isidentifier()
     return (
         fix(call, f"SDK objects have no `{path}` on 1.x", put(call, "lambda item: $read", read=read)).ambiguous()

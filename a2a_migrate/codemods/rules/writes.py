@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import chain, count
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.inference import type_of
@@ -15,6 +16,7 @@ from a2a_migrate.analysis.syntax import (
     is_constant,
     is_repeatable,
     is_tested,
+    last_name,
     parent,
     statement_of,
 )
@@ -24,6 +26,7 @@ from a2a_migrate.codemods.coercion import coerced
 from a2a_migrate.codemods.edits import Capture, Code, Edit, Fix, Remove, Replace, Value, code, fix, literal, manual, put
 from a2a_migrate.codemods.readings import any_object_read
 from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.rules.containers import element_assignment, field_list, is_message_element
 
 
 @rule("assignment", ast.Attribute, attributes=field_names)
@@ -37,7 +40,7 @@ def assign_field(target: ast.Attribute) -> Iterator[Fix]:
         case ast.Assign(targets=[_], value=value) | ast.AnnAssign(value=ast.expr() as value):
             if initializing := _only_initializes(access, value):
                 yield _reported(access, Remove(initializing))
-            elif is_simple and not access.is_mixed and _is_set(value):
+            elif is_simple and not access.is_mixed and _is_set(value) and not _is_timestamp(value):
                 yield from _renamed(access)
                 yield from coerced(value, sdk.slot_type(field))
             else:
@@ -55,6 +58,8 @@ def assign_field(target: ast.Attribute) -> Iterator[Fix]:
             yield _reported(access, split)
         case _ if is_simple:
             yield from _renamed(access)
+        case ast.Tuple() if unpacked := _through_variables(statement):
+            yield _reported(access, unpacked)
         case ast.AugAssign(op=ast.Add(), value=value) if is_repeatable(access.owner):
             total = code("$old + $more", old=any_object_read(access), more=value)
             yield _reported(access, Replace(statement, _by_helper(access, total)))
@@ -91,15 +96,53 @@ def _one_by_one(target: ast.expr) -> Replace | None:
     written = [access_path(one) or "" for one, _ in pairs]
     if any(path in ast.unparse(value) for n, path in enumerate(written) for _, value in pairs[n + 1 :]):
         return None
+    if any(isinstance(one, ast.Subscript) and is_message_element(one) for one, _ in pairs):
+        return None
     if all(not (access := access_of(one)) or _takes_as_it_is(access, value) for one, value in pairs):
         return None
     holes: dict[str, Capture] = {}
     lines = []
     for n, (one, value) in enumerate(pairs):
         access = access_of(one)
+        access = None if access and _takes_as_it_is(access, value) else access
         holes |= {f"a{n}": _by_helper(access, value)} if access else {f"a{n}": one, f"b{n}": value}
         lines.append(f"$a{n}" if access else f"$a{n} = $b{n}")
     return put(statement, "\n".join(lines), **holes)
+
+
+def _through_variables(targets: ast.Tuple) -> Replace | None:
+    """`a.x, a.y = pair` unpacks into new variables, and then assigns each."""
+    statement = parent(targets)
+    if not isinstance(statement, ast.Assign) or statement.targets != [targets]:
+        return None
+    if any(isinstance(target, ast.Starred | ast.Tuple) for target in targets.elts):
+        return None
+    names: list[str] = []
+    holes: dict[str, Capture] = {}
+    lines = ["$names = $value"]
+    for n, target in enumerate(targets.elts):
+        stem = f"new_{last_name(target) or 'item'}"
+        numbered = chain([stem], (f"{stem}_{number}" for number in count(2)))
+        names.append(next(name for name in numbered if name not in {*names, *module_of(target).names}))
+        if access := access_of(target):
+            holes[f"step{n}"] = _by_helper(access, code(names[n]))
+        elif isinstance(target, ast.Subscript) and field_list(target.value):
+            holes[f"step{n}"] = element_assignment(target, code(names[n]))
+        else:
+            holes[f"target{n}"] = target
+        lines.append(f"$step{n}" if f"step{n}" in holes else f"$target{n} = {names[n]}")
+    return put(statement, "\n".join(lines), names=", ".join(names), value=statement.value, **holes)
+
+
+@rule("container", ast.Assign)
+def swap_elements(statement: ast.Assign) -> Fix | None:
+    if not isinstance(targets := statement.targets[0], ast.Tuple):
+        return None
+    if not any(isinstance(target, ast.Subscript) and is_message_element(target) for target in targets.elts):
+        return None
+    message = "an element of a 1.x container cannot be assigned"
+    edit = _through_variables(targets)
+    return fix(targets, message, edit) if edit else manual(targets, f"{message}: use `CopyFrom`")
 
 
 def _takes_as_it_is(access: Access, value: ast.expr) -> bool:
@@ -117,6 +160,10 @@ def _only_initializes(access: Access, value: ast.expr) -> ast.If | None:
     is_empty = access.field.repeated and isinstance(value, ast.List) and not value.elts
     path = access_path(access.node)
     return guard if is_empty and not is_elif and ast.unparse(guard.test) in (f"{path} is None", f"not {path}") else None
+
+
+def _is_timestamp(value: ast.expr) -> bool:
+    return (access := access_of(value)) is not None and access.field.type == "Timestamp"
 
 
 def _is_set(value: ast.expr) -> bool:
