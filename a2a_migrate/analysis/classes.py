@@ -32,10 +32,14 @@ def is_typed_dict(definition: ast.ClassDef, infer: Infer) -> bool:
     return any(last_name(base) == "TypedDict" for current in hierarchy(definition, infer) for base in current.bases)
 
 
+def declared_fields(definition: ast.ClassDef) -> list[ast.AnnAssign]:
+    return [field for field in definition.body if isinstance(field, ast.AnnAssign)]
+
+
 def tuple_fields(definition: ast.ClassDef) -> list[ast.AnnAssign]:
     """A `NamedTuple`'s fields, in order; empty for any other class."""
     is_tuple = any(last_name(base) == "NamedTuple" for base in definition.bases)
-    return [field for field in definition.body if isinstance(field, ast.AnnAssign)] if is_tuple else []
+    return declared_fields(definition) if is_tuple else []
 
 
 def overridden(function: Def, infer: Infer) -> tuple[str, sdk.Entry] | None:

@@ -64,7 +64,7 @@ def parameter_type(parameter: ast.arg, infer: Infer) -> Type:
     assert isinstance(function, Def | ast.Lambda)
     declared = declared_type(parameter.annotation, infer)
     if parameter is function.args.vararg:
-        return only(Many(declared))
+        return only(Many(_gathered(function, infer) if is_vague(declared) else declared))
     if parameter is function.args.kwarg:
         return only(Map(STR, declared))
     if is_method(function) and parameters(function)[:1] == [parameter]:
@@ -82,6 +82,12 @@ def parameter_type(parameter: ast.arg, infer: Infer) -> Type:
     if parameter.annotation or any(call.args and access_path(call.args[0]) == parameter.arg for call in probes):
         passed |= ANY
     return (passed or ANY) | (infer(default) if default else NOTHING)
+
+
+def _gathered(function: Def | ast.Lambda, infer: Infer) -> Type:
+    """What the callers pass to `*args`."""
+    named = len(parameters(function)) - is_method(function)
+    return union(infer(value) for call in callers(function, infer) for value in call.args[named:]) or ANY
 
 
 def declared_type(annotation: ast.expr | None, infer: Infer) -> Type:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from a2a_migrate.analysis import sdk
-from a2a_migrate.analysis.calls import callers, passed_for, receiving_parameters
+from a2a_migrate.analysis.calls import callers, own_callees, passed_for, receiving_parameters
 from a2a_migrate.analysis.classes import base_types, hierarchy, is_typed_dict, sdk_bases, tuple_fields
 from a2a_migrate.analysis.flow import places, reads_of
 from a2a_migrate.analysis.inference import MOCK_RECORDS, type_of
@@ -162,6 +162,7 @@ class _Spread:
     def _follow(self, node: ast.expr) -> None:
         if call := receiving_call(node) or (isinstance(parent(node), ast.List) and receiving_call(parent(node))):
             self.add(receiving_parameters(node, type_of))
+            self.add(filter(None, (function.args.vararg for function in own_callees(call, type_of))))
             self._handed_over(call)
             self._stood_in_for(last_name(call) or "")
         if isinstance(above := parent(node), ast.Call) and above.func is node:

@@ -138,6 +138,21 @@ def access_of(node: ast.AST) -> Access | None:
     return Access(node, owner, name, field, having, lacking, value)
 
 
+def is_copied_text(value: ast.expr) -> bool:
+    """Whether this is `b.x` in `a.y = b.x`, between strings that are both empty when unset."""
+
+    def is_plain_text(node: ast.expr) -> bool:
+        if not isinstance(node, ast.Attribute) or not (access := access_of(node)) or access.is_mixed:
+            return False
+        field = access.field
+        return field.type == "string" and bool(field.new) and not (field.presence or field.repeated or field.reshaped)
+
+    match parent(value):
+        case ast.Assign(targets=[target]):
+            return is_plain_text(target) and is_plain_text(value)
+    return False
+
+
 def slot_of(value: ast.expr) -> Type:
     """What the SDK expects where this value is passed; empty if it is not passed to the SDK."""
     above = parent(value)

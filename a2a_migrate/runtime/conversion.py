@@ -63,6 +63,7 @@ def _adjust(value: Any, opaque: Callable[[Any], Any]) -> Any:
                 setattr(value, name, None)  # Protobuf cannot tell false from unset here.
             else:
                 _adjust(item, opaque)
+        value.model_fields_set.difference_update([name for name, item in value if item is None])
     elif isinstance(value, list):
         for item in value:
             _adjust(item, opaque)

@@ -6,17 +6,22 @@ from collections.abc import Iterator
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import assigned_value, module_of
 from a2a_migrate.analysis.narrowing import tested_classes
+from a2a_migrate.analysis.spread import sdk_values
 from a2a_migrate.analysis.syntax import (
     INSTANCE_TESTS,
+    access_path,
     alternatives,
     call_of,
+    end,
+    function_of,
     is_constant,
     is_negative,
     is_tested,
     parent,
     probed_attribute,
+    start,
 )
-from a2a_migrate.analysis.types import ANY, NONE, Many, Map, holds_sdk
+from a2a_migrate.analysis.types import ANY, GUESSED, NONE, Many, Map, holds_sdk, sdk_names
 from a2a_migrate.codemods.access import access_of
 from a2a_migrate.codemods.edits import Code, Fix, Ref, Value, code, fix, manual, put
 from a2a_migrate.codemods.registry import rule
@@ -70,6 +75,14 @@ def element_assignment(target: ast.Subscript, value: Value) -> Code:
     return code("set_item($items, $index, $value)", items=target.value, index=index, value=value)
 
 
+def _may_be_held(element: ast.Subscript, statement: ast.Assign) -> bool:
+    """Whether a variable that is read later may be the old element, which `CopyFrom` would overwrite."""
+    names = (node for node in sdk_values(module_of(statement)) if isinstance(node, ast.Name))
+    later = (name for name in names if function_of(name) is function_of(statement) and start(name) > end(statement))
+    others = (name for name in later if name.id != access_path(statement.value))
+    return any(sdk_names(type_of(name)) & sdk_names(type_of(element)) for name in others)
+
+
 @rule("container", ast.Assign)
 def assign_element(statement: ast.Assign) -> Fix | None:
     target = statement.targets[0]
@@ -77,7 +90,7 @@ def assign_element(statement: ast.Assign) -> Fix | None:
         return None
     if len(statement.targets) > 1:
         return manual(target, f"{_NO_LIST}: delete the old elements, then `extend` it")
-    if isinstance(target.slice, ast.Slice):
+    if isinstance(target.slice, ast.Slice) or (field_list(target.value) and _may_be_held(target, statement)):
         return fix(target, _NO_LIST, put(statement, element_assignment(target, statement.value)))
     value = "$value" if field_list(target.value) else "security_scheme($value)"
     edit = put(statement, f"$target.CopyFrom({value})", target=target, value=statement.value)
@@ -110,6 +123,8 @@ def test_for_none(comparison: ast.Compare) -> Fix | None:
     if not field_list(items) or not type_of(items) >= NONE:
         return None
     template = "not $items" if not is_negative(comparison) else "$items" if is_tested(comparison) else "bool($items)"
+    if any(not isinstance(atom, Many) for atom in type_of(items) - NONE - ANY - GUESSED):  # These may be falsy too.
+        template = "$items not in (None, [])" if is_negative(comparison) else "$items in (None, [])"
     return fix(
         comparison, "an unset list is empty on 1.x, and never None", put(comparison, template, items=items)
     ).ambiguous()

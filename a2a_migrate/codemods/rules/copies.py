@@ -20,6 +20,7 @@ from a2a_migrate.analysis.syntax import (
     end,
     function_of,
     is_repeatable,
+    keyword,
     last_name,
     parent,
     receiving_call,
@@ -28,7 +29,7 @@ from a2a_migrate.analysis.syntax import (
 )
 from a2a_migrate.analysis.types import NONE, holds_sdk
 from a2a_migrate.analysis.variables import reaching
-from a2a_migrate.codemods.access import access_of, built_model, callee, models_of, slot_of
+from a2a_migrate.codemods.access import access_of, built_model, callee, is_certain, models_of, slot_of
 from a2a_migrate.codemods.edits import Code, Fix, InsertAfter, code, fix, manual
 from a2a_migrate.codemods.registry import rule
 
@@ -41,7 +42,7 @@ def change_the_copy(tree: ast.Module) -> Iterator[Fix]:
     ]
     for value in dict.fromkeys([*sdk_values(module), *assigned]):
         if isinstance(value, ast.Name) and _is_copied(value):
-            if change := _later_change(value):
+            if change := _later_change(value) or _change_through_holder(value):
                 yield _follow_copy(value, change, can_rebind=not _is_copied_again(value, change))
             else:
                 yield from _changed_by_callers(value)
@@ -122,11 +123,24 @@ def _later_change(name: ast.Name) -> ast.Name | None:
     return next(filter(_changes, _later_reads(name)), None)
 
 
+def _change_through_holder(name: ast.Name) -> ast.expr | None:
+    """`task.status.state = x` after `task = Task(status=status)`, if `status` is read after that."""
+    statement = statement_of(name)
+    if not isinstance(statement, ast.Assign) or (steps := _path_to(name, statement)) is None:
+        return None
+    path, reads = f"{access_path(statement.targets[0])}{steps}", _later_reads(name)
+    for node in sdk_values(module_of(name)) if reads else ():
+        is_between = function_of(node) is function_of(name) and end(statement) < start(node) < start(reads[-1])
+        if is_between and ast.unparse(node) == path and changes_in_place(node):
+            return node
+    return None
+
+
 def _changes(read: ast.expr) -> bool:
     return any(map(changes_in_place, places(read)))
 
 
-def _is_copied_again(name: ast.Name, change: ast.Name) -> bool:
+def _is_copied_again(name: ast.Name, change: ast.expr) -> bool:
     """Whether two containers held the one object, which a variable cannot stand for."""
     reads = module_of(name).reads(name.id, name)
     same = set(reaching(name))
@@ -172,3 +186,17 @@ def _path_to(node: ast.AST, statement: ast.stmt) -> str | None:
         step = f".{source.new}" if source and source.new else None
     rest = _path_to(holder, statement) if step else None
     return None if rest is None else f"{rest}{step}"
+
+
+@rule("copied", calls=["model_copy", "copy"])
+def share_with_shallow_copy(call: ast.Call) -> Fix | None:
+    """A shallow copy shared its lists and inner objects with the original."""
+    original = call.args[0] if call.args else getattr(call.func, "value", None)
+    if keyword(call, "deep") or keyword(call, "update") or not original or not is_certain(type_of(original)):
+        return None
+    uses = [access for place in places(call) if (access := access_of(parent(place)))]
+    replaced = {use.name for use in uses if isinstance(getattr(use.node, "ctx", None), ast.Store)}
+    if not (shared := next((use for use in uses if use.name not in replaced and changes_in_place(use.node)), None)):
+        return None
+    message = f"on 0.3 this also changed the `{shared.name}` of the original, and on 1.x copies share nothing"
+    return manual(shared.node, f"{message}: change both if that was meant").ambiguous()

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from a2a_migrate.analysis.classes import member_binders
+from a2a_migrate.analysis.classes import declared_fields, member_binders
 from a2a_migrate.analysis.containers import as_map, element_type
 from a2a_migrate.analysis.flow import changes_in_place, places
 from a2a_migrate.analysis.inference import type_of
@@ -20,7 +20,7 @@ from a2a_migrate.analysis.syntax import (
     receiving_call,
     string,
 )
-from a2a_migrate.analysis.types import JSON, Fixed, Instance, Many, Type, is_text, literals, union
+from a2a_migrate.analysis.types import JSON, NUMBER, Fixed, Instance, Many, Type, is_text, literals, union
 from a2a_migrate.codemods.coercion import enum_helper, member_code
 from a2a_migrate.codemods.edits import Append, Code, Edit, Fix, code, fix, manual, put
 from a2a_migrate.codemods.registry import rule
@@ -36,17 +36,24 @@ def label_in_collection(tree: ast.Module) -> Iterator[Fix]:
         maps = [mapping for atom in known if (mapping := as_map(atom, type_of))]
         keys, values = union(mapping.key for mapping in maps), union(mapping.value for mapping in maps)
         members = element_type(lists, type_of) | keys
-        if not (enum := enum_of(members) or enum_of(values)):
+        key_enum, value_enum = _enum_alone(members), _enum_alone(values)
+        is_record = any(isinstance(atom, Fixed) and not all(map(enum_of, atom.items)) for atom in known)
+        if is_record or not (enum := key_enum or value_enum):
             continue
-        edit = _searched(node, members, enum) if enum_of(members) else None
+        edit = _searched(node, members, enum) if key_enum else None
         if not edit and maps and (job := _form_needed(node)):
             # The values of a literal are given their labels where it is written.
-            is_built = enum_of(keys) or not literals(known)
-            edit = put(node, _relabelled(node, enum_of(keys), enum_of(values), job)) if is_built else None
-        elif not edit and enum_of(members):
+            is_built = key_enum or not literals(known)
+            edit = put(node, _relabelled(node, key_enum, value_enum, job)) if is_built else None
+        elif not edit and key_enum:
             edit = _listed(node, enum)
         if edit:
             yield fix(node, f"each `{enum}` in here is a number on 1.x", edit).ambiguous()
+
+
+def _enum_alone(held: Type) -> str | None:
+    """Beside real numbers, those that stand for members cannot be told."""
+    return None if held & (NUMBER | JSON) else enum_of(held)
 
 
 def _form_needed(node: ast.expr) -> str | None:
@@ -112,7 +119,7 @@ def label_in_repr(definition: ast.ClassDef) -> Iterator[Fix]:
     """A dataclass prints its fields."""
     if not decorated(definition, "dataclass") or any(member_binders(definition, n) for n in ("__str__", "__repr__")):
         return
-    fields = (field.annotation for field in definition.body if isinstance(field, ast.AnnAssign))
+    fields = (field.annotation for field in declared_fields(definition))
     if not (enum := next(filter(None, (enum_of(declared_type(field, type_of)) for field in fields)), None)):
         return
     calls = [*module_of(definition).project.calls_named(definition.name), *module_of(definition).calls_named("replace")]

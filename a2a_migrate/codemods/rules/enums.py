@@ -2,18 +2,26 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import chain
 
 from a2a_migrate import schema
+from a2a_migrate.analysis.calls import receiving_parameters
+from a2a_migrate.analysis.classes import declared_fields
 from a2a_migrate.analysis.containers import element_type
 from a2a_migrate.analysis.inference import attribute_type, type_of
 from a2a_migrate.analysis.models import enum_members
 from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.parameters import declared_type
 from a2a_migrate.analysis.spread import sdk_values
 from a2a_migrate.analysis.syntax import (
     Sequence,
+    argument,
     builtin_call,
     call_of,
     compared_with,
+    function_of,
     is_constant,
     is_negative,
     is_repeatable,
@@ -24,7 +32,7 @@ from a2a_migrate.analysis.syntax import (
     receiving_call,
     string,
 )
-from a2a_migrate.analysis.types import JSON, NONE, Instance, Sdk, Type, is_mixed, is_text, sdk_names, union
+from a2a_migrate.analysis.types import JSON, NONE, STR, Class, Instance, Sdk, Type, is_mixed, is_text, sdk_names, union
 from a2a_migrate.codemods.access import sdk_name
 from a2a_migrate.codemods.coercion import enum_helper, member_code
 from a2a_migrate.codemods.edits import Edit, Fix, code, fix, literal, manual, put
@@ -57,6 +65,7 @@ def _converted(node: ast.expr, enum: str, job: str, target: ast.expr | None = No
     return put(target or node, "$convert($value)", convert=enum_helper(enum, job), value=node)
 
 
+@cache
 def _member_names() -> set[str]:
     return {*_TRANSPORTS, "cookie", "header", "query"}.union(*enum_members().values())
 
@@ -68,7 +77,8 @@ def use_new_member(node: ast.Attribute) -> Fix | None:
         return fix(node, "the place of an API key is a plain string on 1.x", put(node, literal(node.attr)))
     is_transport = enum == "TransportProtocol" and node.attr in _TRANSPORTS
     if new := node.attr.upper() if is_transport else enum_members().get(enum, {}).get(node.attr):
-        return fix(node, f"`{enum}.{node.attr}` is `{new}` on 1.x", put(node, "$enum.$new", enum=node.value, new=new))
+        message = f"`{enum}.{node.attr}` is `{new}` on 1.x"
+        return replace(fix(node, message, put(node, "$enum.$new", enum=node.value, new=new)), fallback=True)
     return None
 
 
@@ -113,6 +123,9 @@ def keep_string_meaning(tree: ast.Module) -> Iterator[Fix | None]:
             yield fix(node, message, _converted(node, enum, "text")).under("enum-label").ambiguous()
         elif enum == "TaskState" and _may_be_unknown(node) and (edit := _truth_of(node)):
             yield fix(node, "the state `unknown` is 0 on 1.x, and so false", edit).under("enum-class").ambiguous()
+        elif _is_declared_as_string(node):
+            message = f"a `{enum}` is no string on 1.x, and one is expected here"
+            yield fix(node, message, _converted(node, enum, "text")).under("enum-label").ambiguous()
         elif _is_used_as_string(node):
             message = f"a `{enum}` is no string on 1.x"
             yield fix(node, message, _converted(node, enum, "value")).under("enum-label").ambiguous()
@@ -167,11 +180,33 @@ def _compared(node: ast.expr, enum: str) -> Fix | None:
     if (is_literal and not any(members)) or not (is_text(against) or against & JSON):
         return None
     edits = [_converted(node, enum, "value")]
-    if enum_of(against):
-        if not is_literal:
-            return manual(comparison, f"{message}, and the other side may be either: make it one").ambiguous()
-        edits += [_converted(option, enum, "value") for option in options if enum_of(type_of(option))]
+    if _written_member(node) and not is_membership and not is_literal and not enum_of(against):
+        edits.append(_converted(other, enum, "value"))  # An annotation that says `str` may hide a state.
+    elif enum_of(against):
+        if is_membership and not isinstance(other, Sequence):
+            edits.append(put(other, "map($label, $items)", label=enum_helper(enum, "value"), items=other))
+        elif not is_membership and node is not comparison.left and is_text(type_of(node)):
+            return None  # The other side sees to both.
+        else:
+            edits += [_converted(option, enum, "value") for option in options if enum_of(type_of(option))]
     return fix(comparison, message, *edits).ambiguous(not _written_member(node))
+
+
+@rule("enum-string", ast.Compare, ast.Match)
+def test_string_against_members(test: ast.Compare | ast.Match) -> Fix | None:
+    """`label in (TaskState.failed, ...)` and `case TaskState.failed:` found a string too."""
+    if isinstance(test, ast.Match):
+        patterns = (inner for case in test.cases for inner in getattr(case.pattern, "patterns", [case.pattern]))
+        subject, options = test.subject, [one.value for one in patterns if isinstance(one, ast.MatchValue)]
+    else:
+        subject, options = test.left, getattr(test.comparators[0], "elts", [])
+    members = [option for option in options if last_name(option) in _member_names() and _written_member(option)]
+    if not members or enum_of(known := type_of(subject)) or not (is_text(known) or known & JSON):
+        return None
+    enum = enum_of(type_of(members[0])) or ""
+    labelled = members if string(subject) is not None else [subject, *members]
+    edits = (_converted(node, enum, "value") for node in labelled)
+    return fix(subject, f"a `{enum}` is an integer on 1.x, and never equals a string", *edits)
 
 
 def _matched(statement: ast.Match, enum: str) -> Iterator[Fix]:
@@ -183,10 +218,41 @@ def _matched(statement: ast.Match, enum: str) -> Iterator[Fix]:
                 )
 
 
+def _is_declared_as_string(node: ast.expr) -> bool:
+    """Whether the value goes where an annotation says `str`, so that no rule will know it for a state after that."""
+    above, function = parent(node), function_of(node)
+    if isinstance(above, ast.IfExp | ast.BoolOp) and getattr(above, "test", None) is not node:
+        return _is_declared_as_string(above)
+    annotations = [parameter.annotation for parameter in receiving_parameters(node, type_of)]
+    if isinstance(above, ast.AnnAssign):
+        annotations = [above.annotation]
+    elif isinstance(above, ast.Return) and function:
+        annotations = [function.returns]
+    elif not annotations and (call := receiving_call(node)):
+        classes = (atom.node for atom in type_of(call.func) if isinstance(atom, Class))
+        fields = (enumerate(declared_fields(cls)) for cls in classes)
+        annotations = [
+            field.annotation
+            for position, field in chain(*fields)
+            if argument(call, position, last_name(field.target) or "") is node
+        ]
+    return bool(annotations) and all(declared_type(one, type_of) - NONE == STR for one in annotations)
+
+
+def _is_own_enum(cls: ast.AST) -> bool:
+    return isinstance(cls, ast.ClassDef) and any(last_name(base) in ("Enum", "StrEnum") for base in cls.bases)
+
+
 def _is_used_as_string(node: ast.expr) -> bool:
     above, call = parent(node), receiving_call(node)
     if isinstance(above, ast.Attribute):
         return call_of(above) is not None and not type_of(node) & JSON
+    if isinstance(above, ast.Subscript) and above.value is node:
+        return not type_of(node) & JSON and not is_mixed(type_of(node))
+    if isinstance(above, ast.Assign) and _is_own_enum(parent(above)):
+        return True
+    if call and any(isinstance(atom, Class) and _is_own_enum(atom.node) for atom in type_of(call.func)):
+        return True
     if call and last_name(call) in ("assertEqual", "assertNotEqual", "assertIn", "assertNotIn"):
         others = union(type_of(other) for other in call.args[:2] if other is not node)
         against = others | element_type(others, type_of)
@@ -212,7 +278,7 @@ def label_in_dataclass(call: ast.Call) -> Fix | None:
         return None
     record = call.args[0]
     classes = (atom.node for atom in type_of(record) if isinstance(atom, Instance))
-    names = [last_name(field.target) or "" for cls in classes for field in cls.body if isinstance(field, ast.AnnAssign)]
+    names = [last_name(field.target) or "" for cls in classes for field in declared_fields(cls)]
     held = {name: enum for name in names if (enum := enum_of(attribute_type(type_of(record), name, call)))}
     if not held:
         return None

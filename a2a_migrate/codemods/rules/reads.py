@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.calls import receiving_parameters
-from a2a_migrate.analysis.flow import changes_in_place, places
+from a2a_migrate.analysis.flow import changes_in_place, may_be_changed, places
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import OPAQUE, field_names, new_field_names
 from a2a_migrate.analysis.module import module_of
@@ -31,13 +31,13 @@ from a2a_migrate.analysis.syntax import (
     string,
 )
 from a2a_migrate.analysis.types import NONE, Class, is_text, sdk_names
-from a2a_migrate.codemods.access import Access, access_of, calls_library, is_certain, slot_of
+from a2a_migrate.codemods.access import Access, access_of, calls_library, is_certain, is_copied_text, slot_of
 from a2a_migrate.codemods.coercion import coerced
 from a2a_migrate.codemods.edits import Edit, Fix, Remove, Value, code, fix, manual, negated, put
 from a2a_migrate.codemods.idioms import content_test
 from a2a_migrate.codemods.readings import Reading, any_object_read, reading_of
 from a2a_migrate.codemods.registry import rule
-from a2a_migrate.codemods.sinks import is_packed, is_shown, is_shown_in_literal
+from a2a_migrate.codemods.sinks import is_encoded, is_packed, is_shown, is_shown_in_literal
 
 PROTOBUF_LIMITS = (
     "Protobuf keeps no key order, no difference between 2 and 2.0, and no integer above 2^53 in metadata and data: "
@@ -52,12 +52,31 @@ def read_field(node: ast.Attribute) -> Iterator[Fix | None]:
     if not (reading := reading_of(access)):
         message = f"1.x has no `{access.key}`, and nothing in its place: drop this use"
         yield manual(node, message).ambiguous(access.is_mixed)
+    elif _is_rebuilt_list(access) and may_be_changed(node):
+        yield _write_back(access, reading)
     elif _raised_when_absent(access):
         yield reported(access, put(node, any_object_read(access)))
     elif (access.is_old_spelling or not _is_read_as_on_1x(node)) and (edit := _in_context(access, reading)):
         yield reported(access, put(node, any_object_read(access)) if access.is_mixed else edit)
     if reading and access.field.type == "Struct" and not access.is_mixed:
         yield from (found for value in _written_into(node) for found in coerced(value, sdk.slot_type(access.field)))
+
+
+def _is_rebuilt_list(access: Access) -> bool:
+    """Whether each read of this list makes a new one."""
+    return access.field.repeated and (access.field.reshaped or not access.field.new) and not access.is_mixed
+
+
+def _write_back(access: Access, reading: Reading) -> Fix:
+    message = f"`{access.name}` is no list of its own on 1.x, so a change to it would be lost"
+    method = parent(access.node)
+    call, name = call_of(method), getattr(method, "attr", "")
+    if name in ("append", "extend") and call and isinstance(parent(call), ast.Expr) and is_repeatable(access.owner):
+        items = code("[*$old, $new]" if name == "append" else "[*$old, *$new]", old=reading.value, new=call.args[0])
+        edit = put(call, 'set_field($owner, "$name", $items)', owner=access.owner, name=access.name, items=items)
+        return fix(access.node, message, edit).under("card")
+    advice = f"{message}: change the 1.x field instead"
+    return manual(access.node, advice, put(access.node, reading.value)).under("card")
 
 
 def _raised_when_absent(access: Access) -> bool:
@@ -222,7 +241,7 @@ def _written_into(struct: ast.expr) -> list[ast.expr]:
 def _none_would_show(node: ast.expr) -> bool:
     """Whether the program could tell None from the empty value that 1.x gives."""
     above = parent(node)
-    if isinstance(above, ast.Attribute | ast.Subscript) and above.value is node:
+    if (isinstance(above, ast.Attribute | ast.Subscript) and above.value is node) or is_copied_text(node):
         return False
     if isinstance(above, ast.BinOp | ast.For | ast.comprehension | ast.Starred) or builtin_call(above, "len"):
         return isinstance(above, ast.BinOp) and isinstance(above.op, ast.Mod)
@@ -251,20 +270,29 @@ def _container(access: Access, reading: Reading) -> Value:
         items = code("list($items)", items=items)
     is_result = isinstance(above, ast.BoolOp) and isinstance(above.op, ast.And) and node is not above.values[-1]
     is_recorded = (call := receiving_call(node)) is not None and any(isinstance(a, Class) for a in type_of(call.func))
-    is_asserted = last_name(call) in ("assertIsNone", "assertIsNotNone")
-    shows_none = (
-        is_asserted
-        or is_shown(node)
-        or is_shown_in_literal(node)
-        or isinstance(above, ast.Dict)
-        or is_result
-        or is_recorded
-    )
+    shows_none = _is_only_looked_at(node) or isinstance(above, ast.Dict) or is_result or is_recorded
     return (
         code("$items or None", items=items)
         if shows_none and not field.required and not is_known_present(node)
         else items
     )
+
+
+def _is_only_looked_at(items: ast.expr) -> bool:
+    """Whether a list is shown or encoded, and goes nowhere that would need it to be a list."""
+
+    def is_seen(place: ast.expr) -> bool:
+        is_asserted = last_name(receiving_call(place)) in ("assertIsNone", "assertIsNotNone")
+        return is_asserted or is_shown(place) or is_shown_in_literal(place) or is_encoded(place)
+
+    def is_handed_on(place: ast.expr) -> bool:
+        is_stored = isinstance(parent(place), ast.Assign | ast.AnnAssign | ast.Return)
+        return is_stored or is_tested(place) or any(receiving_parameters(place, type_of))
+
+    if is_seen(items) or not is_handed_on(items):
+        return is_seen(items)
+    found = places(items)
+    return any(map(is_seen, found)) and all(is_seen(place) or is_handed_on(place) for place in found)
 
 
 def _escapes(items: ast.expr) -> bool:

@@ -21,7 +21,7 @@ from a2a_migrate.analysis.syntax import (
     statement_of,
 )
 from a2a_migrate.analysis.types import NONE, is_mixed
-from a2a_migrate.codemods.access import Access, access_of, is_certain, may_be_none, models_of, slot_of
+from a2a_migrate.codemods.access import Access, access_of, is_certain, is_copied_text, may_be_none, models_of, slot_of
 from a2a_migrate.codemods.coercion import coerced
 from a2a_migrate.codemods.edits import Capture, Code, Edit, Fix, Remove, Replace, Value, code, fix, literal, manual, put
 from a2a_migrate.codemods.readings import any_object_read
@@ -167,7 +167,7 @@ def _is_timestamp(value: ast.expr) -> bool:
 
 
 def _is_set(value: ast.expr) -> bool:
-    return not may_be_none(value) or is_known_present(value)
+    return not may_be_none(value) or is_known_present(value) or is_copied_text(value)
 
 
 def _reported(access: Access, edit: Edit) -> Fix:
