@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from a2a_migrate import schema
-from a2a_migrate.analysis.models import Field, models
+from a2a_migrate.analysis.models import Field, field_names, models
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.syntax import (
     access_path,
@@ -29,7 +29,8 @@ def _is_flag(field: Field) -> bool:
 
 @cache
 def _flag_names() -> set[str]:
-    return {field.name for model in models().values() for field in model.fields.values() if _is_flag(field)}
+    flags = {field.name for model in models().values() for field in model.fields.values() if _is_flag(field)}
+    return {name for name in field_names() if schema.python_name(name) in flags}
 
 
 @rule("unset", ast.Attribute, attributes=_flag_names)
@@ -39,7 +40,7 @@ def read_flag(node: ast.Attribute) -> Fix | None:
     if not _is_flag(access.field):
         return None
     advice = f"1.x cannot tell an unset `{access.name}` from False, and this code does: treat the two alike"
-    if _tells_none_from_false(node):
+    if tells_none_from_false(access):
         return manual(node, advice).ambiguous()
     is_printed = (is_shown(node) or is_shown_in_literal(node)) and not is_diagnostic(node)
     if access.is_mixed or not (is_printed or reaches_json(node)):
@@ -52,9 +53,10 @@ def read_flag(node: ast.Attribute) -> Fix | None:
     return manual(node, advice).ambiguous() if is_printed and is_also_unset else None
 
 
-def _tells_none_from_false(flag: ast.Attribute) -> bool:
+def tells_none_from_false(access: Access) -> bool:
     """`x is None or x` takes unset for true."""
-    if not (comparison := compared_with(flag)):
+    flag = access.node
+    if not _is_flag(access.field) or not (comparison := compared_with(flag)):
         return False
     either = parent(comparison[0])
     is_or_itself = isinstance(either, ast.BoolOp) and access_path(flag) in map(access_path, either.values)

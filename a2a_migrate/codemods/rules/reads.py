@@ -37,6 +37,7 @@ from a2a_migrate.codemods.edits import Edit, Fix, Remove, Value, code, fix, manu
 from a2a_migrate.codemods.idioms import content_test
 from a2a_migrate.codemods.readings import Reading, any_object_read, reading_of
 from a2a_migrate.codemods.registry import rule
+from a2a_migrate.codemods.rules.flags import tells_none_from_false
 from a2a_migrate.codemods.sinks import is_encoded, is_packed, is_shown, is_shown_in_literal
 
 PROTOBUF_LIMITS = (
@@ -47,7 +48,7 @@ PROTOBUF_LIMITS = (
 
 @rule("field", ast.Attribute, attributes=field_names)
 def read_field(node: ast.Attribute) -> Iterator[Fix | None]:
-    if not isinstance(node.ctx, ast.Load) or not (access := access_of(node)):
+    if not isinstance(node.ctx, ast.Load) or not (access := access_of(node)) or tells_none_from_false(access):
         return
     if not (reading := reading_of(access)):
         message = f"1.x has no `{access.key}`, and nothing in its place: drop this use"
