@@ -26,7 +26,7 @@ from a2a_migrate.analysis.types import (
     union,
 )
 
-_MANY = {"list", "set", "frozenset", "sequence", "mutablesequence", "collection", "deque", "queue"}
+_MANY = {"list", "set", "frozenset", "sequence", "mutablesequence", "collection", "deque", "queue", "contextvar"}
 _MANY |= {f"{prefix}{name}" for prefix in ("", "async") for name in ("iterable", "iterator", "generator")}
 _MAPS = {"dict", "mapping", "mutablemapping", "defaultdict", "ordereddict"}
 _WRAPPERS = {"annotated", "final", "classvar", "awaitable", "future", "required", "notrequired", "asynccontextmanager"}

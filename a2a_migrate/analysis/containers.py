@@ -5,6 +5,7 @@ import ast
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.annotations import annotated_type
 from a2a_migrate.analysis.classes import hierarchy, is_typed_dict, member_binders, tuple_fields
+from a2a_migrate.analysis.module import assigned_value
 from a2a_migrate.analysis.syntax import Def, argument, last_name, string
 from a2a_migrate.analysis.types import (
     ANY,
@@ -29,12 +30,14 @@ from a2a_migrate.analysis.types import (
     Type,
     Unread,
     Written,
+    holds_sdk,
     only,
     union,
 )
 
 # These call their argument with the arguments that follow it.
 RUNS_CALLBACK = ("to_thread", "run_in_executor", "submit", "partial", "call_soon", "add_task", "start_soon")
+ADDERS = ("append", "appendleft", "insert", "add", "put", "put_nowait", "set", "extend", "update")
 
 
 def _untracked(atom: Atom) -> Type:
@@ -108,6 +111,12 @@ def method_result(container: Type, call: ast.Call, name: str, infer: Infer) -> T
         result := union(callback_result(arg, infer) for arg in call.args[:2]) - ANY
     ):
         return result
+    if name == "map" and len(call.args) > 1 and holds_sdk(result := callback_result(call.args[0], infer)):
+        return only(Many(result))
+    if name == "result" and isinstance(call.func, ast.Attribute) and not call.args:
+        started = assigned_value(call.func.value)
+        if isinstance(started, ast.Call) and started.args and last_name(started) in ("submit", "create_task"):
+            return callback_result(started.args[0], infer) if last_name(started) == "submit" else container
     maps = [mapping for atom in container if (mapping := as_map(atom, infer))]
     maps += [Map(STR, JSON)] if container >= JSON else []
     records = (atom for atom in container if isinstance(atom, Instance) and is_typed_dict(atom.node, infer))
@@ -155,10 +164,14 @@ def library_result(function: str, call: ast.Call, infer: Infer) -> Type | None:
             return only(External("Record"))
         case "collections.defaultdict" | "collections.OrderedDict" | "dict" if not call.keywords and not _copies(call):
             return only(Map(NOTHING, NOTHING))
-        case "list" | "set" | "collections.deque" | "asyncio.Queue" | "queue.Queue" if first is None:
+        case "list" | "set" | "collections.deque" if first is None:
+            return only(Many(NOTHING))
+        case name if name.startswith(("asyncio.", "queue.", "contextvars.")) and name.endswith(("Queue", "ContextVar")):
             return only(Many(NOTHING))
         case _ if first is None:
             return None
+        case "dict" if call.keywords:
+            return only(Map(STR, ANY))
         case "functools.partial":
             return only(Partial(callback_result(first, infer)))
         case "map":
@@ -172,7 +185,13 @@ def library_result(function: str, call: ast.Call, infer: Infer) -> Type | None:
             return union(map(infer, call.args[1:]))
         case "itertools.chain":
             return only(Many(union(element_type(infer(arg), infer) for arg in call.args)))
-        case "itertools.islice" | "itertools.cycle" | "asyncio.as_completed":
+        case "itertools.chain.from_iterable":
+            return only(Many(element_type(element_type(infer(first), infer), infer)))
+        case "itertools.pairwise":
+            return only(Many(only(Fixed((element_type(infer(first), infer),) * 2))))
+        case "heapq.heappop" | "random.choice":
+            return element_type(infer(first), infer)
+        case "random.sample" | "itertools.islice" | "itertools.cycle" | "asyncio.as_completed":
             return only(Many(element_type(infer(first), infer)))
         case "list" | "tuple" | "set" | "frozenset" | "sorted" | "reversed" | "iter" | "aiter" | "collections.deque":
             return only(Many(element_type(infer(first), infer)))
@@ -180,16 +199,17 @@ def library_result(function: str, call: ast.Call, infer: Infer) -> Type | None:
             return element_type(infer(first), infer) | union(map(infer, call.args[1:]))
         case "min" | "max":
             return element_type(infer(first), infer) if len(call.args) == 1 else union(map(infer, call.args))
-        case "filter":
+        case "filter" | "itertools.takewhile" | "itertools.dropwhile" | "heapq.nlargest" | "heapq.nsmallest":
             return only(Many(element_type(infer(call.args[-1]), infer)))
         case "enumerate":
             return only(Many(only(Fixed((NUMBER, element_type(infer(first), infer))))))
-        case "zip":
+        case "zip" | "itertools.zip_longest":
             return only(Many(only(Fixed(tuple(element_type(infer(arg), infer) for arg in call.args)))))
         case "asyncio.gather":
             return only(Many(union(map(infer, call.args))))
-        case "dict" if call.keywords:
-            return only(Map(STR, ANY))
+        case "dict" if pairs := [a for a in element_type(infer(first), infer) if isinstance(a, Fixed) and a.items]:
+            is_list = all(isinstance(atom, Many) for atom in infer(first))
+            return frozenset(Map(pair.items[0], pair.items[-1]) for pair in pairs) if is_list else infer(first)
         case "dict" | "copy.copy" | "copy.deepcopy" | "dataclasses.replace" | "contextlib.aclosing":
             return infer(first)
         case "asyncio.run" | "asyncio.wait_for" | "asyncio.shield" | "asyncio.create_task":

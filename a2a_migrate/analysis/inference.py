@@ -5,6 +5,7 @@ import ast
 from a2a_migrate.analysis import containers, sdk
 from a2a_migrate.analysis.annotations import annotated_type
 from a2a_migrate.analysis.classes import hierarchy, member_binders, own_attribute_nodes, sdk_bases
+from a2a_migrate.analysis.members import given_from_outside
 from a2a_migrate.analysis.models import enum_members, with_inner
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.narrowing import narrowed
@@ -40,6 +41,7 @@ from a2a_migrate.analysis.types import (
     Written,
     holds_sdk,
     is_text,
+    is_vague,
     only,
     sdk_names,
     union,
@@ -209,11 +211,14 @@ def _member_type(definition: ast.ClassDef, name: str, on_class: bool, skip_own: 
         if on_class and any((last_name(base) or "").endswith("Enum") for base in owner.bases):
             return only(Instance(owner))
         value = variable_type(binders, type_of)
+        if is_vague(value):
+            value |= given_from_outside(owner, name, type_of)
         return value | stored_into(own_attribute_nodes(owner, name), type_of) if may_be_filled(value) else value
     bases = sdk_bases(definition, type_of)
     if name == "__init__" and bases:
         return only(Method(bases[0], name))
-    return next(filter(None, (sdk.attribute_type(base, name) for base in bases)), ANY)
+    inherited = next(filter(None, (sdk.attribute_type(base, name) for base in bases)), NOTHING)
+    return inherited or ANY | given_from_outside(definition, name, type_of)
 
 
 def _call_type(call: ast.Call) -> Type:

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.calls import callers, own_callees, passed_for, receiving_parameters
-from a2a_migrate.analysis.classes import base_types, hierarchy, is_typed_dict, sdk_bases, tuple_fields
+from a2a_migrate.analysis.classes import base_types, declared_fields, hierarchy, is_typed_dict, sdk_bases, tuple_fields
+from a2a_migrate.analysis.containers import ADDERS
 from a2a_migrate.analysis.flow import places, reads_of
 from a2a_migrate.analysis.inference import MOCK_RECORDS, type_of
 from a2a_migrate.analysis.module import Module, bound_name, module_of, parameter_reads, scope_of
@@ -31,6 +32,7 @@ from a2a_migrate.analysis.syntax import (
 from a2a_migrate.analysis.types import (
     ANY,
     Atom,
+    Class,
     External,
     Fixed,
     Instance,
@@ -192,11 +194,16 @@ class _Spread:
 
     def _handed_over(self, call: ast.Call) -> None:
         """Containers take what they are given, and callbacks are called with it."""
-        if isinstance(call.func, ast.Attribute) and call.func.attr in ("append", "add", "put", "put_nowait", "extend"):
+        if isinstance(call.func, ast.Attribute) and call.func.attr in ADDERS:
             holder = call.func.value
             self._stored(
                 holder.func.value if isinstance(holder, ast.Call) and isinstance(holder.func, ast.Attribute) else holder
             )
+        if last_name(call) == "heappush" and call.args:
+            self._stored(call.args[0])
+        for cls in (atom.node for atom in type_of(call.func) if isinstance(atom, Class)):
+            for field in declared_fields(cls):
+                self._named(last_name(field.target) or "")
         self._called_back([*call.args, *(named.value for named in call.keywords)])
 
     def _called_back(self, given: Iterable[ast.AST]) -> None:
@@ -224,7 +231,8 @@ class _Spread:
             self._named(function.name)
             self.add(callers(function, type_of))
             for use in module_of(function).names.get(function.name, ()):
-                self.add(filter(None, [receiving_call(use)]))
+                if call := receiving_call(use):
+                    self.add([call, *(parent(parent(place)) for place in places(call) if last_name(call) == "submit")])
             if decorated(function, "fixture"):
                 modules = self._project.modules.values()
                 self.add(binder for module in modules for binder in module.binders.get(function.name, ()))

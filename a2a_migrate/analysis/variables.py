@@ -8,7 +8,7 @@ from pathlib import Path
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.annotations import annotated_type, instance_of
 from a2a_migrate.analysis.calls import passed_to_stand_in, receiving_parameters
-from a2a_migrate.analysis.containers import element_type, item_type
+from a2a_migrate.analysis.containers import ADDERS, as_map, element_type, item_type
 from a2a_migrate.analysis.module import Module, module_of, parameter_reads, scope_of
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.relevance import imported_module
@@ -88,9 +88,14 @@ def stored_into(reads: Iterable[ast.expr], infer: Infer, depth: int = 2) -> Type
     found = NOTHING
     for read in reads:
         match above := parent(read):
-            case ast.Attribute(attr="append" | "add" | "put" | "put_nowait" | "extend") if call := call_of(above):
-                given = union(map(infer, call.args))
-                found |= only(Many(element_type(given, infer) if above.attr == "extend" else given))
+            case ast.Attribute(attr=name) if name in ADDERS and (call := call_of(above)) and call.args:
+                given = infer(call.args[-1 if name == "insert" else 0])
+                if name == "update" and (maps := frozenset(filter(None, (as_map(atom, infer) for atom in given)))):
+                    found |= maps if holds_sdk(maps) else NOTHING
+                elif name != "update":
+                    found |= only(Many(element_type(given, infer) if name == "extend" else given))
+            case ast.Call(args=[heap, item]) if heap is read and last_name(above) == "heappush":
+                found |= only(Many(infer(item)))
             case ast.Attribute(attr="append") if passed := passed_to_stand_in(above, 0, infer):
                 found |= only(Many(passed))
             case ast.Subscript(ctx=ast.Store()) if above.value is read:
@@ -118,6 +123,8 @@ def reaching(name: ast.Name) -> list[ast.AST]:
     loops = [above for _, above in lineage(name) if isinstance(above, ast.For | ast.AsyncFor | ast.While)]
     again = [loop for loop in loops if not contains(loop, last)]
     since = [binder for binder in earlier[earlier.index(last) :] if not _in_other_branch(binder, name)]
+    if module_of(name).owner(name.id, name) is scope_of(last):  # Any call may have run a `global` assignment.
+        since += [binder for binder in binders if binder not in local]
     return since + [binder for binder in local if binder not in earlier and again and contains(again[-1], binder)]
 
 
@@ -188,6 +195,8 @@ def binder_type(binder: ast.AST, infer: Infer) -> Type:
             return item_type(whole - frozenset(a for a in whole if sdk_names(only(a))), targets.index(binder), infer)
         case ast.Starred():
             return only(Many(element_type(binder_type(parent(above), infer), infer)))
+        case ast.AugAssign(op=ast.Add(), value=ast.List() | ast.ListComp() as more):
+            return infer(more)
         case ast.AugAssign() | ast.AnnAssign():
             return NOTHING
     return ANY

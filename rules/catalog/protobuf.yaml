@@ -21,6 +21,16 @@
 
         message = new_text_message("hi")
         print(message.task_id)
+    - before: |
+        from a2a.types import TaskArtifactUpdateEvent, TextPart
+
+
+        def is_complete(event: TaskArtifactUpdateEvent):
+            return event.last_chunk is None or event.last_chunk
+
+
+        part = TextPart(text="done")
+      reported: true
 
 - code: A2A302
   name: hasattr
@@ -348,7 +358,8 @@
   name: not-a-model
   level: manual
   why: >-
-    The types of 1.x cannot be subclassed, pickled or weakly referenced.
+    The types of 1.x cannot be subclassed, pickled or weakly referenced. `apply` makes pickling work through a helper,
+    but pickles that were written on 0.3 cannot be loaded.
   examples:
     - before: |
         from a2a.types import Task

@@ -269,7 +269,15 @@ def _is_used_as_string(node: ast.expr) -> bool:
         return (is_text(keys) or bool(keys & JSON)) and not enum_of(keys)
     if is_packed(node) and isinstance(above, ast.expr) and last_name(receiving_call(above)) == "join":
         return True
-    return reaches_json(node) or leaves_the_program(node)
+    return not _is_in_table(node) and (reaches_json(node) or leaves_the_program(node))
+
+
+def _is_in_table(member: ast.expr) -> bool:
+    """A named table of members may also be searched, so it gets its labels where it is encoded."""
+    table = parent(member)
+    is_listed = isinstance(table, Sequence) and all(map(_written_member, table.elts))
+    is_key = isinstance(table, ast.Dict) and member in table.keys
+    return (is_listed or is_key) and isinstance(parent(table), ast.Assign | ast.AnnAssign)
 
 
 @rule("enum-label", calls=["asdict"])
