@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from a2a_migrate.analysis.memory import Memory
 from a2a_migrate.analysis.module import Module
-from a2a_migrate.analysis.relevance import Carriers, imported_names, imports_sdk, is_test_file, module_path
+from a2a_migrate.analysis.relevance import Carriers, Export, imported_names, imports_sdk, is_test_file, module_path
 from a2a_migrate.findings import Problem
 
 T = TypeVar("T")
@@ -30,6 +30,7 @@ class Project:
         self.types = Memory()
         self._memo: dict[Callable[[Project], Any], Any] = {}
         self._by_last_name: dict[str, list[Path]] = defaultdict(list)
+        self._imported: dict[Path, set[Export]] = {}
         self._resolved: dict[tuple[Path, str], Path | None] = {}
         for path in sources:
             self._by_last_name[module_path(path).name].append(path)
@@ -69,6 +70,12 @@ class Project:
     def calls_named(self, name: str) -> list[ast.Call]:
         return self.memo(_calls_by_name).get(name, [])
 
+    def imported_by(self, path: Path) -> set[Export]:
+        """What a file imports, read without parsing it."""
+        if path not in self._imported:
+            self._imported[path] = imported_names(path, self.sources[path])
+        return self._imported[path]
+
     def is_package(self, folder: Path) -> bool:
         return folder / "__init__.py" in self.sources
 
@@ -104,8 +111,8 @@ class Project:
     def _include_tests(self) -> None:
         """The tests of a file that was parsed for a hint may build stand-ins for what it reads."""
         hinted = {module_path(path).name for path in self.modules.keys() - self.near_sdk if not is_test_file(path)}
-        for path, data in self.sources.items() if hinted and self.near_sdk else ():
-            if is_test_file(path) and any(not hinted.isdisjoint(names) for names in imported_names(path, data)):
+        for path in self.sources if hinted and self.near_sdk else ():
+            if is_test_file(path) and any(not hinted.isdisjoint(names) for names in self.imported_by(path)):
                 self.include(path)
 
     def _include_users(self) -> None:
@@ -113,7 +120,7 @@ class Project:
         fresh = [module for module in self.modules.values() if imports_sdk(module.data)]
         self.near_sdk = {module.path for module in fresh}
         others = (path for path in self.sources if fresh and path not in self.near_sdk and path not in self.problems)
-        waiting = {path: imported_names(path, self.sources[path]) for path in others}
+        waiting = {path: self.imported_by(path) for path in others}
         carriers = Carriers()
         while fresh:
             users = set()

@@ -12,7 +12,7 @@ from a2a_migrate.analysis.syntax import Def, contains, lineage, parent
 Export = tuple[str, str]  # The last word of a module's name ("" in a plain `import`), and a name imported from it
 
 _IMPORTS_SDK = re.compile(rb"(?:from|import)[ \t\\\r\n]+(?:[\w.]+[ \t]*,[ \t]*)*a2a\b")
-_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\S+)[ \t]+)?import[ \t]+(\([^)]*\)|(?:.*\\\r?\n)*.*)", re.MULTILINE)
+_IMPORT = re.compile(r"\n[ \t]*(?=[fi])(?:from[ \t]+(\S+)[ \t]+)?import[ \t]+(\([^)]*\)|(?:.*\\\r?\n)*.*)")
 _VAGUE = re.compile(r"""\b(Any|object|list|tuple|dict)\b(?!\[)|["']""")
 _WORD = re.compile(r"\w+|\*")
 
@@ -49,7 +49,7 @@ def _last_word(path: Path, module: str) -> str:
 
 
 def imported_names(path: Path, data: bytes) -> set[Export]:
-    statements = _IMPORT.findall(data.decode("utf-8-sig", "replace"))
+    statements = _IMPORT.findall("\n" + data.decode("utf-8-sig", "replace"))
     return {(_last_word(path, module), name) for module, names in statements for name in _WORD.findall(names)}
 
 

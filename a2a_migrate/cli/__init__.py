@@ -45,7 +45,8 @@ def _root(
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # Records and trees are many small objects, and seldom garbage.
+    # Records are many small objects and seldom garbage, and syntax trees are kept to the end.
+    gc.set_threshold(0 if set(sys.argv[1:2]) <= set(_FIRST) else 100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A console may lack characters that the code has.
     try:

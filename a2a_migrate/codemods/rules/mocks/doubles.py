@@ -273,15 +273,24 @@ def _configured(place: ast.expr) -> list[Setting]:
     return []
 
 
+def _test_classes(project: Project) -> set[str]:
+    modules = project.memo(_test_modules)
+    aliases = {alias.asname for module in modules for alias in module.nodes(ast.alias) if alias.asname}
+    return aliases.union(definition.name for module in modules for definition in module.nodes(ast.ClassDef))
+
+
 def _members(call: ast.Call) -> Iterator[Setting]:
     """The attributes of a plain class of the tests that are named like fields of the SDK."""
+    if last_name(call) not in module_of(call).project.memo(_test_classes):
+        return
     classes = [atom.node for atom in type_of(call.func) if isinstance(atom, Class)]
     if len(classes) != 1 or not is_test(module_of(classes[0])) or sdk_bases(classes[0], type_of):
         return
     owners = hierarchy(classes[0], type_of)
     if sum(len(owner.bases) for owner in owners) >= len(owners):
         return
-    for name in sorted(field_names()):
+    spelled = (field_names() & {*module.binders, *module.attributes} for module in set(map(module_of, owners)))
+    for name in sorted(set().union(*spelled)):
         for binder in (binder for owner in owners for binder in member_binders(owner, name)):
             yield Setting((name,), argument(call, None, name) or getattr(parent(binder), "value", None))
 

@@ -9,7 +9,7 @@ from a2a_migrate.analysis.classes import hierarchy, member_binders
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import Module, module_of
 from a2a_migrate.analysis.project import Project
-from a2a_migrate.analysis.relevance import imported_module, imported_names, module_path
+from a2a_migrate.analysis.relevance import imported_module, module_path
 from a2a_migrate.analysis.syntax import (
     Def,
     Sequence,
@@ -74,7 +74,7 @@ def _unparsed_importers(project: Project) -> dict[str, list[bytes]]:
     """By each word of their import statements."""
     found = defaultdict(list)
     for path in project.sources.keys() - project.modules.keys():
-        for word in {word for names in imported_names(path, project.sources[path]) for word in names}:
+        for word in {word for names in project.imported_by(path) for word in names}:
             found[word].append(project.sources[path])
     return found
 
