@@ -34,6 +34,8 @@ def or_dash(value):
 
 message = Message(role=Role.user, message_id="m", parts=[TextPart(text="a")])
 references = message.reference_task_ids
+listing = {"extensions": [one.extensions for one in [message]]}
+print(listing)
 print(references, or_dash(message.extensions), or_dash(0))
 
 reply = Message(role=Role.agent, message_id="r", task_id="t", parts=[])

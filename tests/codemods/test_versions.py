@@ -1,7 +1,7 @@
 """Code that is valid on both SDKs is rewritten only on evidence of 0.3, and a finding outlives that evidence."""
 
 from a2a_migrate.codemods.bundle import bundle
-from tests.programs import apply, check, rewritten, run_on_1x
+from tests.programs import apply, check, manual_findings, rewritten, run_on_1x
 
 EITHER = """\
 from a2a.types import Task
@@ -136,3 +136,16 @@ def test_the_owners_edits_to_the_compatibility_module_are_kept():
     namespace = {}
     exec(bundle({"state_label", "state_name", "to_dict"}, edited), namespace)
     assert (namespace["state_name"](6), namespace["MINE"], namespace["to_dict"]({})) == ("waiting", 1, {})
+
+
+def test_pickling_works_and_old_pickles_are_pointed_at(tmp_path):
+    script = tmp_path / "main.py"
+    script.write_text(
+        "import pickle\n"
+        "from a2a.utils import new_agent_text_message\n"
+        "messages = [new_agent_text_message('hi')]\n"
+        "print(pickle.loads(pickle.dumps(messages)) == messages)\n"
+    )
+    (finding,) = manual_findings(apply(tmp_path))
+    assert "cannot load pickles of 0.3" in finding
+    assert run_on_1x(script).out == "True\n"

@@ -271,7 +271,8 @@ def _container(access: Access, reading: Reading) -> Value:
         items = code("list($items)", items=items)
     is_result = isinstance(above, ast.BoolOp) and isinstance(above.op, ast.And) and node is not above.values[-1]
     is_recorded = (call := receiving_call(node)) is not None and any(isinstance(a, Class) for a in type_of(call.func))
-    shows_none = _is_only_looked_at(node) or isinstance(above, ast.Dict) or is_result or is_recorded
+    record = parent(above) if isinstance(above, ast.ListComp | ast.List) else above
+    shows_none = _is_only_looked_at(node) or isinstance(record, ast.Dict) or is_result or is_recorded
     return (
         code("$items or None", items=items)
         if shows_none and not field.required and not is_known_present(node)
