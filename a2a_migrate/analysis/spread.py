@@ -53,6 +53,15 @@ def sdk_values(module: Module) -> list[ast.expr]:
     return module.project.memo(_sdk_values)[module]
 
 
+def is_sdk_value(node: ast.expr) -> bool:
+    """Whether `sdk_values` lists it. This spares a rule that sees much other code from asking for its types."""
+    return node in module_of(node).project.memo(_all_sdk_values)
+
+
+def _all_sdk_values(project: Project) -> set[ast.expr]:
+    return {node for found in project.memo(_sdk_values).values() for node in found}
+
+
 def include_callees(project: Project) -> None:
     """Also analyse the files that do not mention the SDK, but whose functions are handed its values."""
     while True:
