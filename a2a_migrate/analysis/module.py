@@ -60,10 +60,10 @@ def _child_fields(kind: Any) -> tuple[str, ...]:
     return () if kind is ast.Constant else tuple(name for name in kind._fields if name not in _NOT_OWN_NODES)
 
 
-def parse(text: str | bytes) -> ast.Module:
+def parse(text: str | bytes, *, compiled: bool = False) -> Any:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Invalid escapes in the user's strings are not our business.
-        return ast.parse(text)
+        return compile(text, "<file>", "exec", 0 if compiled else ast.PyCF_ONLY_AST, dont_inherit=True)
 
 
 class Module:
@@ -72,7 +72,7 @@ class Module:
         self.data = data
         self.project = project
         self.text = decode_source(data)
-        self.tree = parse(self.text)
+        self.tree: ast.Module = parse(self.text)
         self._nodes = link(self.tree, self)
         for chain in self.nodes(ast.BoolOp):  # Flat here, but nested in LibCST
             if len(chain.values) > MAX_DEPTH:
@@ -131,7 +131,7 @@ class Module:
         return dict(found)
 
     def calls_named(self, *names: str) -> list[ast.Call]:
-        return [call for name in names for call in self.calls.get(name, ())]
+        return [call for name in dict.fromkeys(names) for call in self.calls.get(name, ())]
 
     @cached_property
     def strings(self) -> dict[str, list[ast.Constant]]:

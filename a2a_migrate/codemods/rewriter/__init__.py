@@ -12,6 +12,19 @@ from a2a_migrate.codemods.rewriter.transform import Rewriter
 __all__ = ["RewriteError", "rewrite"]
 
 
+def _check(content: bytes, original: bytes) -> None:
+    """Some faults, such as a repeated keyword, show only on compiling. So does the top-level `await` of a notebook."""
+    try:
+        parse(content, compiled=True)
+    except SyntaxError:
+        parse(content)
+        try:
+            parse(original, compiled=True)
+        except SyntaxError:
+            return
+        raise
+
+
 def rewrite(module: Module, edits: list[Edit], compat: str) -> tuple[bytes, set[str]]:
     """The new content of the file, and the names that it imports from the module `compat`."""
     importer = Importer(module, edits, compat)
@@ -22,7 +35,7 @@ def rewrite(module: Module, edits: list[Edit], compat: str) -> tuple[bytes, set[
         raise RewriteError(f"line {error.raw_line}: LibCST cannot parse this, so the file was left as it is") from error
     try:
         content = Rewriter(module, tree, [*in_code, *importer.edits()], importer.spell).run().bytes
-        parse(content)
+        _check(content, module.data)
     except (SyntaxError, UnicodeError, cst.ParserSyntaxError, cst.CSTValidationError) as error:
         raise RewriteError(f"the rewritten file would not be valid, so it was left as it is: {error}") from error
     except RecursionError:

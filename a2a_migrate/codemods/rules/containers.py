@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import assigned_value, module_of
 from a2a_migrate.analysis.narrowing import tested_classes
-from a2a_migrate.analysis.spread import sdk_values
+from a2a_migrate.analysis.spread import is_sdk_value, sdk_values
 from a2a_migrate.analysis.syntax import (
     INSTANCE_TESTS,
     access_path,
@@ -86,7 +86,7 @@ def _may_be_held(element: ast.Subscript, statement: ast.Assign) -> bool:
 @rule("container", ast.Assign)
 def assign_element(statement: ast.Assign) -> Fix | None:
     target = statement.targets[0]
-    if not isinstance(target, ast.Subscript) or not is_message_element(target):
+    if not isinstance(target, ast.Subscript) or not is_sdk_value(target.value) or not is_message_element(target):
         return None
     if len(statement.targets) > 1:
         return manual(target, f"{_NO_LIST}: delete the old elements, then `extend` it")
@@ -120,7 +120,7 @@ def test_for_none(comparison: ast.Compare) -> Fix | None:
     items = comparison.left
     if not is_constant(comparison.comparators[0], None) or (isinstance(items, ast.Attribute) and access_of(items)):
         return None
-    if not field_list(items) or not type_of(items) >= NONE:
+    if not is_sdk_value(items) or not field_list(items) or not type_of(items) >= NONE:
         return None
     template = "not $items" if not is_negative(comparison) else "$items" if is_tested(comparison) else "bool($items)"
     if any(not isinstance(atom, Many) for atom in type_of(items) - NONE - ANY - GUESSED):  # These may be falsy too.

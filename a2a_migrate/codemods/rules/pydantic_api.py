@@ -103,9 +103,9 @@ def copy_model(node: ast.Attribute) -> Fix | None:
 
 @rule("dump", calls=["isinstance"])
 def test_for_pydantic(call: ast.Call) -> Fix | None:
-    if not builtin_call(call, "isinstance") or len(call.args) != 2 or not models_of(type_of(call.args[0])):
+    if len(call.args) != 2 or {"BaseModel", "A2ABaseModel"}.isdisjoint(map(last_name, alternatives(call.args[1]))):
         return None
-    if not any(last_name(option) in ("BaseModel", "A2ABaseModel") for option in alternatives(call.args[1])):
+    if not models_of(type_of(call.args[0])):
         return None
     return fix(
         call, "the objects of 1.x are no pydantic models", put(call.args[0], as_old_model(call.args[0]))

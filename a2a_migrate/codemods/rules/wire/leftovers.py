@@ -35,6 +35,7 @@ _PARSERS = ("from_v03", "model_validate", "parse_obj")
 _FILE_KEYS = ("uri", "bytes", "mimeType")
 _TASK_KEYS = {"status", "artifacts", "kind"}
 _UNKNOWN = "..."
+_POSTED = re.compile(r"\b(req(uest)?\.(get_)?(json|body|content|data)|rfile)\b")
 
 
 def _sample(node: ast.AST) -> Any:
@@ -165,7 +166,8 @@ def webhook_bodies(tree: ast.Module) -> Iterator[Fix]:
         return
     parsers = (node for name in ("json", "get_json", "loads") for node in module.attributes.get(name, ()))
     for body in (call_of(node) or node for node in parsers):
-        is_posted = re.search(r"\b(req(uest)?\.(get_)?(json|body|content|data)|rfile)\b", ast.unparse(body))
+        text = "".join(module.lines[body.lineno - 1 : body.end_lineno])
+        is_posted = _POSTED.search(text) and _POSTED.search(ast.unparse(body))
         if is_posted and _keys_read(body) & _TASK_KEYS:
             yield bridge(body, "0.3 posted the whole task to a webhook; 1.0 posts each event, wrapped as in a stream")
 
