@@ -1,8 +1,8 @@
 """`scan` beside pyupgrade, and `apply` beside a LibCST pass that changes nothing: `python -m benchmarks.codemods`.
 
-The input is the releases in `projects.json`, or the folders given. Each figure is the CPU time of a whole process on a
-fresh copy, the best of three. The peers get every Python file; `scan` and `apply` get the folder, and so also read its
-data files and documents.
+The input is the first five releases in `projects.json`, or the folders given. Each figure is the CPU time of a whole
+process on a fresh copy, the best of three. The peers get every Python file; `scan` and `apply` get the folder, and so
+also read its data files and documents.
 """
 
 import shutil
@@ -61,7 +61,7 @@ def compare(folders):
 
 def main(*folders):
     with tempfile.TemporaryDirectory() as scratch:
-        compare([Path(name).resolve() for name in folders] or [unpack(one, Path(scratch)) for one in releases()])
+        compare([Path(name).resolve() for name in folders] or [unpack(one, Path(scratch)) for one in releases()[:5]])
 
 
 if __name__ == "__main__":
