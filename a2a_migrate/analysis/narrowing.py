@@ -139,6 +139,15 @@ def _unconverted(subject: ast.expr) -> ast.expr:
     return subject.args[0] if isinstance(subject, ast.Call) and last_name(subject) == "as_v03" else subject
 
 
+def is_probed(node: ast.AST) -> bool:
+    """Whether this attribute is reached only if `hasattr` finds it."""
+    if not isinstance(node, ast.Attribute) or not module_of(node).calls_named("hasattr"):
+        return False
+    passed = (test for test, outcome in facts(node, access_path(node.value) or "") if outcome)
+    probes = filter(None, (probed_attribute(test) for test in passed if last_name(test) == "hasattr"))
+    return any(name == node.attr for _, name in probes)
+
+
 def tested_paths(tree: ast.Module) -> frozenset[str | None]:
     """Every expression that some test in the module could narrow."""
     if "tested" not in tree.__dict__:

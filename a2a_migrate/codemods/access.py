@@ -9,6 +9,7 @@ from a2a_migrate.analysis.classes import sdk_bases
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import Field, Model, models, with_inner
 from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.narrowing import is_probed
 from a2a_migrate.analysis.syntax import (
     alternatives,
     builtin_call,
@@ -112,7 +113,8 @@ class Access:
     def is_mixed(self) -> bool:
         """Whether only code that works on any object will do."""
         variants = {(field.new, field.type) for model in self.having if (field := model.field(self.name))}
-        return is_mixed(self.type) or len(variants) > 1
+        may_be_other = self.type >= ANY and not self.name.islower() and is_probed(self.node)
+        return is_mixed(self.type) or len(variants) > 1 or may_be_other
 
     @property
     def key(self) -> str:

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Literal
 
 from a2a_migrate.analysis import sdk
-from a2a_migrate.analysis.module import Module, module_of
-from a2a_migrate.analysis.narrowing import facts, guards
+from a2a_migrate.analysis.module import Module
+from a2a_migrate.analysis.narrowing import guards
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.relevance import imported_module, is_sdk_import
-from a2a_migrate.analysis.syntax import access_path, enclosing, keyword, last_name, probed_attribute
+from a2a_migrate.analysis.syntax import enclosing, keyword, last_name
 from a2a_migrate.codemods.symbols import COMPAT_MODULE
 from a2a_migrate.tables import load_table
 
@@ -71,15 +71,6 @@ def serves_both(module: Module) -> bool:
 def is_kept_for_old_sdk(node: ast.AST) -> bool:
     """Whether this runs only after asking which SDK is installed."""
     return any(_VERSION_TEST.search(ast.unparse(test)) for test, _ in guards(node))
-
-
-def is_probed(node: ast.AST) -> bool:
-    """Whether this attribute is reached only if `hasattr` finds it."""
-    if not isinstance(node, ast.Attribute) or not module_of(node).calls_named("hasattr"):
-        return False
-    passed = (test for test, outcome in facts(node, access_path(node.value) or "") if outcome)
-    probes = filter(None, (probed_attribute(test) for test in passed if last_name(test) == "hasattr"))
-    return any(name == node.attr for _, name in probes)
 
 
 def _are_strays(rules: list[str], module: Module) -> bool:

@@ -2,9 +2,11 @@
 
 import ast
 from collections.abc import Collection
+from itertools import count
 
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import Model
+from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.syntax import is_repeatable, is_tested, parent
 from a2a_migrate.catalog import rules
 from a2a_migrate.codemods.access import is_certain, models_of
@@ -38,7 +40,16 @@ def part_test(value: ast.expr, variants: Collection[Model]) -> Value:
         return content_test(value, variants)
     if is_repeatable(value):
         return both(is_instance(value, ["Part"]), content_test(value, variants))
-    return code("isinstance(part := $value, Part) and $test", value=value, test=content_test(code("part"), variants))
+    name = new_variable("part", value)
+    test = content_test(code(name), variants)
+    return code("isinstance($name := $value, Part) and $test", name=name, value=value, test=test)
+
+
+def new_variable(name: str, at: ast.AST) -> str:
+    """A name like this that the file does not use."""
+    module = module_of(at)
+    options = (name + str(number or "") for number in count())
+    return next(option for option in options if option not in module.names and option not in module.binders)
 
 
 def placeholder(name: str, rule: str) -> Code:

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from a2a_migrate.analysis.module import Module, module_of
+from a2a_migrate.analysis.narrowing import is_probed
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.relevance import imported_module
 from a2a_migrate.analysis.spread import include_callees
 from a2a_migrate.analysis.syntax import Def, end, receiving_call, start
 from a2a_migrate.catalog import rules
 from a2a_migrate.codemods.edits import Comment, Edit, Fix, code
-from a2a_migrate.codemods.era import Era, Eras, is_kept_for_old_sdk, is_probed, serves_both, shows_1x
+from a2a_migrate.codemods.era import Era, Eras, is_kept_for_old_sdk, serves_both, shows_1x
 from a2a_migrate.codemods.hints import has_hint
 from a2a_migrate.codemods.markers import Marker, marked_line, marker_text, markers
 from a2a_migrate.codemods.overlap import standing

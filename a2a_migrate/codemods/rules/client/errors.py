@@ -23,6 +23,7 @@ from a2a_migrate.analysis.types import sdk_names
 from a2a_migrate.analysis.variables import reaching
 from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Edit, Fix, InsertBefore, Ref, Value, code, either, fix, manual, put
+from a2a_migrate.codemods.idioms import new_variable
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.client.helpers import helper_called
 from a2a_migrate.codemods.sinks import is_log_call, is_shown
@@ -75,7 +76,8 @@ def _instance_test(value: ast.expr, classes: ast.expr) -> Value:
     is_once = is_repeatable(value) or len(options) == 1
     subjects: list[Value] = [value] * len(options)
     if not is_once:
-        subjects = [code("(error := $value)", value=value), *[code("error")] * len(options)]
+        name = new_variable("error", value)
+        subjects = [code("($name := $value)", name=name, value=value), *[code(name)] * len(options)]
     helpers = [Ref(_TESTS[name]) for option in options if (name := sdk_name(option) or "") in _TESTS]
     tests = [code("$test($error)", test=test, error=error) for test, error in zip(helpers, subjects, strict=False)]
     if others:

@@ -18,6 +18,7 @@ from a2a_migrate.analysis.syntax import (
 from a2a_migrate.analysis.types import Function
 from a2a_migrate.codemods.access import sdk_name
 from a2a_migrate.codemods.edits import Append, Code, Edit, Fix, Ref, Rename, Replace, code, fix, manual, put
+from a2a_migrate.codemods.idioms import new_variable
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.server.roles import implemented, invoked
 
@@ -95,7 +96,8 @@ def send_with_task_id(call: ast.Call) -> Fix | None:
     if invoked(call) != _SEND or len(call.args) + len(call.keywords) != 1 or not (task := argument(call, 0, "task")):
         return None
     message = "`send_notification` takes the task id first on 1.x"
-    template = "$send($task.id, $task)" if is_repeatable(task) else "$send((sent := $task).id, sent)"
+    sent = new_variable("sent", call)
+    template = "$send($task.id, $task)" if is_repeatable(task) else f"$send(({sent} := $task).id, {sent})"
     return fix(call, message, put(call, template, send=call.func, task=task))
 
 
