@@ -7,6 +7,7 @@ from contextlib import aclosing, contextmanager
 from typing import Any
 from weakref import WeakValueDictionary
 
+from a2a.compat.v0_3 import types as v03
 from a2a.server.agent_execution import AgentExecutor, RequestContextBuilder
 from a2a.server.context import ServerCallContext
 from a2a.server.events import QueueManager
@@ -47,7 +48,7 @@ def _v03_errors() -> Iterator[None]:
         if not state:
             raise
         if isinstance(error, TaskNotCancelableError):
-            raise TaskNotCancelableError(f"{text}TaskState.{state.lower()}") from error
+            raise TaskNotCancelableError(f"{text}{v03.TaskState[state.lower()]}") from error
         raise InvalidParamsError(text + state.lower()) from error
     except PushNotificationNotSupportedError as error:
         raise UnsupportedOperationError from error

@@ -120,7 +120,7 @@ def test_a_partial_run_and_then_the_rest_equal_one_run(tmp_path):
         "from a2a.types import DataPart, TaskState, TaskStatus\n\n"
         'part = DataPart(data={"n": 1}, metadata={"m": 2})\n'
         "status = TaskStatus(state=TaskState.working)\n"
-        'print(part.data["n"], part.metadata, status.message, status.timestamp, f"{status.state}")\n'
+        'print(part.data["n"], part.metadata, status.message, status.timestamp, f"{status.state!s}")\n'
     )
     script = tmp_path / "main.py"
     script.write_text(source)

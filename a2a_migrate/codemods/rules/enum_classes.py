@@ -93,6 +93,8 @@ def _fails_as_annotation(node: ast.expr) -> bool:
     generic = parent(above) if isinstance(above, ast.Tuple) else above
     if isinstance(above, ast.BinOp):
         fails = above.right is node or not is_constant(above.right, None)
+    elif isinstance(above, ast.AnnAssign):  # Python 3.10 checks the fields of these.
+        fails = not {"TypedDict", "NamedTuple"}.isdisjoint(map(last_name, getattr(parent(above), "bases", ())))
     else:
         fails = isinstance(generic, ast.Subscript) and (last_name(generic.value) or "x")[0].isupper()
     is_postponed = in_annotation(node) and "annotations" in module_of(node).binders
