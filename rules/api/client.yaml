@@ -82,6 +82,7 @@ api:
       create: {takes: {card: AgentCard, consumers: Consumer, interceptors: Any, extensions: Any}, gives: Client}
       connect: {takes: {agent: Any, client_config: ClientConfig, consumers: Consumer}, gives: Client}
       register: {}
+      _consumers: {gone: keep your own list of the consumers}
   Client:
     told_by_argument: true
     members:
