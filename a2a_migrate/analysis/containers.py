@@ -5,7 +5,7 @@ import ast
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.annotations import annotated_type
 from a2a_migrate.analysis.classes import hierarchy, is_typed_dict, member_binders, tuple_fields
-from a2a_migrate.analysis.module import assigned_value
+from a2a_migrate.analysis.module import guarded_value
 from a2a_migrate.analysis.syntax import Def, argument, last_name, string
 from a2a_migrate.analysis.types import (
     ANY,
@@ -114,7 +114,7 @@ def method_result(container: Type, call: ast.Call, name: str, infer: Infer) -> T
     if name == "map" and len(call.args) > 1 and holds_sdk(result := callback_result(call.args[0], infer)):
         return only(Many(result))
     if name == "result" and isinstance(call.func, ast.Attribute) and not call.args:
-        started = assigned_value(call.func.value)
+        started = guarded_value(call.func.value)
         if isinstance(started, ast.Call) and started.args and last_name(started) in ("submit", "create_task"):
             return callback_result(started.args[0], infer) if last_name(started) == "submit" else container
     maps = [mapping for atom in container if (mapping := as_map(atom, infer))]

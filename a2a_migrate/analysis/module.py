@@ -225,12 +225,16 @@ def parameter_reads(parameter: ast.arg) -> list[ast.Name]:
 
 
 def assigned_value(node: ast.expr) -> ast.expr:
-    """Look through a variable that is assigned once, and a condition that guards its value."""
-    if isinstance(node, ast.Name) and len(binders := module_of(node).bindings(node.id, node)) == 1:
-        assignment = parent(binders[0])
-        if isinstance(assignment, ast.Assign):
-            return assignment.value.body if isinstance(assignment.value, ast.IfExp) else assignment.value
-    return node
+    """Look through a variable that is assigned once."""
+    binders = module_of(node).bindings(node.id, node) if isinstance(node, ast.Name) else []
+    assignment = parent(binders[0]) if len(binders) == 1 else None
+    return assignment.value if isinstance(assignment, ast.Assign) else node
+
+
+def guarded_value(node: ast.expr) -> ast.expr:
+    """`assigned_value`, and through a condition that guards the variable's value."""
+    value = assigned_value(node)
+    return value.body if value is not node and isinstance(value, ast.IfExp) else value
 
 
 def scope_of(node: ast.AST) -> ast.AST:

@@ -8,7 +8,8 @@ from functools import cache
 from itertools import takewhile
 
 from a2a_migrate.analysis import sdk
-from a2a_migrate.analysis.module import Module, assigned_value, module_of
+from a2a_migrate.analysis.models import part_kinds
+from a2a_migrate.analysis.module import Module, guarded_value, module_of
 from a2a_migrate.analysis.relevance import imports_sdk
 from a2a_migrate.analysis.syntax import (
     access_path,
@@ -62,7 +63,7 @@ def shaped(node: ast.expr, traced: Type) -> Type:
     module = module_of(node)
     by_subject = _signs_by_subject(module)
     signs = by_subject.get(_subject(node)) if function_of(node) in by_subject else None
-    if signs and "root" in signs and traced >= ANY and sdk_names(traced) & {"TextPart", "FilePart", "DataPart"}:
+    if signs and "root" in signs and traced >= ANY and sdk_names(traced) & part_kinds():
         return traced | sdk.described("Part")  # Code that unwraps parts is also handed wrapped ones.
     if not signs or holds_sdk(traced) or traced & (MOCK | JSON) or any(isinstance(a, Instance | Class) for a in traced):
         return traced
@@ -168,7 +169,7 @@ def _receivers(node: ast.expr, sign: str) -> Iterator[tuple[ast.expr, str]]:
     if sign.startswith(":"):
         yield node, sign
     for depth in range(_LONGEST_CHAIN):
-        if not (probe := probed_attribute(assigned_value(node))):
+        if not (probe := probed_attribute(guarded_value(node))):
             return
         node, name = probe
         sign = f"{name}.{sign}" if depth else name + sign

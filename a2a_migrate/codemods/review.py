@@ -6,10 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from a2a_migrate.analysis.module import Module, module_of
+from a2a_migrate.analysis.module import Module
 from a2a_migrate.analysis.narrowing import is_probed
 from a2a_migrate.analysis.project import Project
-from a2a_migrate.analysis.relevance import imported_module
 from a2a_migrate.analysis.spread import include_callees
 from a2a_migrate.analysis.syntax import Def, end, receiving_call, start
 from a2a_migrate.catalog import rules
@@ -19,7 +18,8 @@ from a2a_migrate.codemods.hints import has_hint
 from a2a_migrate.codemods.markers import Marker, marked_line, marker_text, markers
 from a2a_migrate.codemods.overlap import standing
 from a2a_migrate.codemods.registry import run_rules
-from a2a_migrate.codemods.symbols import COMPAT_FILE, COMPAT_MODULE
+from a2a_migrate.codemods.symbols import COMPAT_FILE
+from a2a_migrate.codemods.usage import helper_called
 from a2a_migrate.findings import Finding, Options
 
 _NO_EVIDENCE = "nothing here shows which SDK this was written for; if 0.3: "
@@ -115,12 +115,7 @@ def _for_era(fixes: list[Fix], era: Era, options: Options) -> Iterator[Fix]:
 
 def _is_migrated(node: ast.AST) -> bool:
     """Whether an earlier, partial run has put a helper of `_a2a_compat.py` around this."""
-    for call in (node, receiving_call(node)):
-        if isinstance(call, ast.Call) and isinstance(call.func, ast.Name):
-            binders = module_of(call).bindings(call.func.id, call)
-            if any(isinstance(b, ast.alias) and imported_module(b).endswith(COMPAT_MODULE) for b in binders):
-                return True
-    return False
+    return any(helper_called(call) for call in (node, receiving_call(node)) if call)
 
 
 def _review(module: Module, fixes: list[Fix], marks: list[Marker], options: Options) -> Review:

@@ -14,6 +14,7 @@ from a2a_migrate.analysis.syntax import (
     enclosing,
     function_of,
     last_name,
+    lineage,
     parent,
     receiving_call,
     string,
@@ -31,6 +32,10 @@ def is_log_call(call: ast.Call | None) -> bool:
     if call is None or not isinstance(call.func, ast.Attribute) or call.func.attr not in _LOG_METHODS:
         return False
     return "log" in (last_name(call.func.value) or "").lower()
+
+
+def is_logged(value: ast.expr) -> bool:
+    return any(isinstance(above, ast.Call) and is_log_call(above) for _, above in lineage(value))
 
 
 def is_shown(value: ast.expr) -> bool:

@@ -7,6 +7,7 @@ from a2a_migrate.analysis.module import bound_name, module_of
 from a2a_migrate.analysis.relevance import imported_module, module_path
 from a2a_migrate.analysis.syntax import in_annotation, last_name, parent, statement_of, string
 from a2a_migrate.analysis.variables import resolve
+from a2a_migrate.codemods.symbols import COMPAT_MODULE
 
 
 def uses_of(alias: ast.alias) -> list[ast.expr]:
@@ -41,3 +42,11 @@ def is_exported(alias: ast.alias, *, by_others: bool = False) -> bool:
         for other in module.project.modules.values()
         if other is not module
     )
+
+
+def helper_called(node: ast.AST) -> str | None:
+    """The function or class of `_a2a_compat.py` that this node calls."""
+    if not isinstance(node, ast.Call) or not isinstance(node.func, ast.Name):
+        return None
+    aliases = (binder for binder in module_of(node).bindings(node.func.id, node) if isinstance(binder, ast.alias))
+    return next((alias.name for alias in aliases if imported_module(alias).endswith(COMPAT_MODULE)), None)

@@ -47,11 +47,14 @@ def review(document: Document, usage: Usage) -> Iterator[tuple[Finding, list[Edi
         yield from _raised(document, entry, all_extras, usage)
 
 
+def import_pattern(package: str) -> str:
+    return rf"(?m)^[ \t]*(?:from|import)[ \t]+({package})\b"
+
+
 def undeclared_imports(source: Document) -> Iterator[Finding]:
     """In a project with no manifest: the imports of what came with SDK 0.3, and no longer does."""
     for package, facts in _FACTS["no_longer_installed"].items():
-        pattern = rf"(?m)^[ \t]*(?:from|import)[ \t]+({package})\b"
-        if package.encode() in source.data and (found := re.search(pattern, source.text)):
+        if package.encode() in source.data and (found := re.search(import_pattern(package), source.text)):
             message = f"a2a-sdk 1.x no longer installs this, and no dependency file was found: install {facts['name']}"
             yield source.finding("sdk-requirement", *found.span(1), message, "manual")
 

@@ -12,7 +12,7 @@ from a2a_migrate.findings import Finding, Options, Outcome
 from a2a_migrate.manifests.declaration import SDK_NAME
 from a2a_migrate.manifests.formats import is_manifest
 from a2a_migrate.manifests.locks import is_lock_name
-from a2a_migrate.manifests.review import Usage, review, tracked_imports, undeclared_imports
+from a2a_migrate.manifests.review import Usage, import_pattern, review, tracked_imports, undeclared_imports
 from a2a_migrate.project.inventory import Inventory
 from a2a_migrate.project.settings import Settings
 
@@ -57,8 +57,7 @@ def _holds(scope: Path, path: Path) -> bool:
 
 
 def _imports(source: bytes, package: str) -> bool:
-    name = package.encode()
-    return name in source and bool(re.search(rb"(?m)^[ \t]*(?:from|import)[ \t]+%b\b" % name, source))
+    return package.encode() in source and bool(re.search(import_pattern(package).encode(), source))
 
 
 def check_dependencies(settings: Settings, files: Inventory, code: Code, options: Options, outcome: Outcome) -> None:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from a2a_migrate.analysis.inference import type_of
-from a2a_migrate.analysis.module import assigned_value, module_of
+from a2a_migrate.analysis.module import guarded_value, module_of
 from a2a_migrate.analysis.narrowing import tested_classes
 from a2a_migrate.analysis.spread import is_sdk_value, sdk_values
 from a2a_migrate.analysis.syntax import (
@@ -99,7 +99,7 @@ def assign_element(statement: ast.Assign) -> Fix | None:
 
 def _may_be_field_list(node: ast.expr) -> bool:
     """Also `parts` and the like of an untraced object: a wider test for a list does no harm to anything else."""
-    module, probe = module_of(node), probed_attribute(assigned_value(node))
+    module, probe = module_of(node), probed_attribute(guarded_value(node))
     is_named_so = probe is not None and probe[1] in ("artifacts", "history", "parts", "skills")
     return bool(field_list(node)) or (is_named_so and type_of(node) >= ANY and module.path in module.project.near_sdk)
 

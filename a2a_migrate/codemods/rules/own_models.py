@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from a2a_migrate.analysis.classes import hierarchy
+from a2a_migrate.analysis.classes import declared_fields, hierarchy
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import enum_members, models
 from a2a_migrate.analysis.module import module_of
@@ -51,7 +51,7 @@ def _is_done(node: ast.AST) -> bool:
 
 @rule("pydantic-field", ast.ClassDef)
 def field_of_own_model(definition: ast.ClassDef) -> Iterator[Fix]:
-    fields = [statement for statement in definition.body if isinstance(statement, ast.AnnAssign)]
+    fields = declared_fields(definition)
     found = [
         one
         for field in fields

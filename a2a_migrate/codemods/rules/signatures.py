@@ -6,6 +6,7 @@ from functools import cache
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.calls import named_arguments
+from a2a_migrate.analysis.classes import declared_fields
 from a2a_migrate.analysis.flow import may_be_changed, places
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
@@ -164,17 +165,13 @@ def _changed_members() -> set[str]:
     return {name.rpartition(".")[2] for name, entry in sdk.api().items() if entry.becomes or entry.gone}
 
 
-def _declares_field(definition: ast.ClassDef, name: str) -> bool:
-    return any(isinstance(line, ast.AnnAssign) and last_name(line.target) == name for line in definition.body)
-
-
 @rule("renamed", ast.Attribute, attributes=_changed_members)
 def use_new_member(node: ast.Attribute) -> Fix | None:
     owners = sdk_classes(node.value)
     if not (found := next(filter(None, (sdk.member(owner, node.attr) for owner in owners)), None)):
         return None
     own = (atom.node for atom in type_of(node.value) if isinstance(atom, Instance))
-    if any(_declares_field(cls, node.attr) for cls in own):
+    if any(last_name(field.target) == node.attr for cls in own for field in declared_fields(cls)):
         return None
     owner, entry = found
     if entry.becomes:

@@ -28,7 +28,7 @@ from a2a_migrate.codemods.edits import Append, Edit, Fix, Remove, code, fix, man
 from a2a_migrate.codemods.era import shows_1x
 from a2a_migrate.codemods.registry import SdkCall, rule
 from a2a_migrate.codemods.rules.client.doubles import CHANGED_METHODS, RENAMED_METHODS, faked_methods
-from a2a_migrate.codemods.rules.client.helpers import helper_called
+from a2a_migrate.codemods.usage import helper_called
 
 _REQUESTS_BY_USER = {
     "SubscribeToTaskRequest($task)": {"resubscribe", "on_resubscribe_to_task", "TaskResubscriptionRequest"},
@@ -47,7 +47,7 @@ def _mentions_http_kwargs(project: Project) -> bool:
     def mentions(tree: ast.Module) -> bool:
         module = module_of(tree)
         as_keyword = (call for call in module.nodes(ast.Call) if last_name(call) in ("dict", "update"))
-        is_key = any(string(node) == "http_kwargs" for node in module.nodes(ast.Constant))
+        is_key = "http_kwargs" in module.strings
         return is_key or any(keyword(call, "http_kwargs") for call in as_keyword)
 
     return any("http_kwargs" in module.text and mentions(module.tree) for module in project.modules.values())

@@ -24,7 +24,7 @@ from a2a_migrate.codemods.access import callee, calls_library
 from a2a_migrate.codemods.edits import Edit, Fix, Remove, Value, code, fix, manual, put
 from a2a_migrate.codemods.registry import SdkCall, rule
 from a2a_migrate.codemods.rules.client.doubles import connecting_is_faked
-from a2a_migrate.codemods.rules.client.helpers import helper_called
+from a2a_migrate.codemods.usage import helper_called
 
 OLD_OPTIONS = ("supported_transports", "push_notification_configs", "extensions")
 _OWN_REQUESTS = ("post", "stream", "request", "build_request")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from a2a_migrate.analysis.module import Module, module_of
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.relevance import is_test_file
-from a2a_migrate.analysis.syntax import call_of, keyword, last_name, parent, string
+from a2a_migrate.analysis.syntax import call_of, keyword, last_name, parent
 
 RENAMED_METHODS = ("get_card", "set_task_callback", "get_task_callback", "add_event_consumer", "add_request_middleware")
 CHANGED_METHODS = ("send_message", "resubscribe", *RENAMED_METHODS)
@@ -25,7 +25,7 @@ def _faked_methods(project: Project) -> set[str]:
             name in module.binders
             or any(not call_of(node) for node in module.attributes.get(name, ()))
             or any(named.arg == name for named in module.nodes(ast.keyword))
-            or any(f".{string(node)}".endswith(f".{name}") for node in module.nodes(ast.Constant))
+            or any(f".{text}".endswith(f".{name}") for text in module.strings)
         )
 
     return {name for module in _tests(project) for name in CHANGED_METHODS if is_faked(name, module)}

@@ -32,8 +32,8 @@ from a2a_migrate.codemods.coercion import coerced, may_be_dictionary
 from a2a_migrate.codemods.edits import Append, Fix, Value, bridge, code, fix, literal, manual, put
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.client.doubles import envelopes_are_faked
-from a2a_migrate.codemods.rules.client.helpers import helper_called
-from a2a_migrate.codemods.sinks import is_log_call, is_route
+from a2a_migrate.codemods.sinks import is_logged, is_route
+from a2a_migrate.codemods.usage import helper_called
 
 METHODS = {
     "SendMessageRequest": "message/send",
@@ -237,8 +237,7 @@ def tell_successes_apart(tree: ast.Module) -> Iterator[Fix]:
 def name_class(node: ast.Attribute) -> Fix | None:
     match node.value:
         case ast.Call(func=ast.Name(id="type"), args=[response]) | ast.Attribute(value=response, attr="__class__"):
-            is_logged = any(isinstance(above, ast.Call) and is_log_call(above) for _, above in lineage(node))
-            names = () if is_logged else sdk_names(type_of(response))
+            names = () if is_logged(node) else sdk_names(type_of(response))
             if any(name.endswith(("SuccessResponse", "ErrorResponse")) or _is_wrapper(name) for name in names):
                 return manual(node, "a response is an `RpcSuccess` or an `RpcFailure` now, and prints so").ambiguous()
     return None

@@ -25,8 +25,8 @@ from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Edit, Fix, InsertBefore, Ref, Value, code, either, fix, manual, put
 from a2a_migrate.codemods.idioms import new_variable
 from a2a_migrate.codemods.registry import rule
-from a2a_migrate.codemods.rules.client.helpers import helper_called
-from a2a_migrate.codemods.sinks import is_log_call, is_shown
+from a2a_migrate.codemods.sinks import is_logged, is_shown
+from a2a_migrate.codemods.usage import helper_called
 
 _TESTS = {
     "A2AClientHTTPError": "is_http_error",
@@ -157,8 +157,7 @@ def show_as_before(handler: ast.ExceptHandler) -> Iterator[Fix]:
     for error in module.reads(handler.name, handler.body[0]):
         if reaching(error) != [handler] or not (is_shown(error) or _names_or_quotes(error)):
             continue
-        is_logged = any(isinstance(above, ast.Call) and is_log_call(above) for _, above in lineage(error))
-        if not is_logged and sdk.has_ancestor(type_of(error), "A2AClientError"):
+        if not is_logged(error) and sdk.has_ancestor(type_of(error), "A2AClientError"):
             edit = put(error, "as_v03_error($error)", error=error)
             yield fix(error, "this error has another class name and text on 1.x", edit).ambiguous()
 

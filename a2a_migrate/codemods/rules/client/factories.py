@@ -26,7 +26,7 @@ from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Append, Capture, Edit, Fix, Remove, bridge, code, fix, manual, put
 from a2a_migrate.codemods.registry import SdkCall, rule
 from a2a_migrate.codemods.rules.client.doubles import connecting_is_faked, faked_methods
-from a2a_migrate.codemods.rules.client.helpers import helper_called
+from a2a_migrate.codemods.usage import helper_called
 
 CONNECTIONS = {
     "JsonRpcTransport": "AgentConnection",

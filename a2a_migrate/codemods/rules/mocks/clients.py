@@ -7,7 +7,7 @@ from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.module import module_of
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.recorded import calls_mocked_by, mocked_name, recorded_argument
-from a2a_migrate.analysis.syntax import call_of, keyword, last_name, parent, string
+from a2a_migrate.analysis.syntax import call_of, keyword, last_name, parent
 from a2a_migrate.analysis.types import is_vague
 from a2a_migrate.codemods.access import callee, sdk_name
 from a2a_migrate.codemods.edits import Fix, Remove, fix, literal, manual, put
@@ -15,9 +15,8 @@ from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.client.configs import OLD_OPTIONS, hides_options, option_edits
 from a2a_migrate.codemods.rules.client.doubles import faked_methods
 from a2a_migrate.codemods.rules.mocks.calls import EXPECTING, expected_calls
-from a2a_migrate.codemods.rules.mocks.doubles import is_test, spec_of
+from a2a_migrate.codemods.rules.mocks.doubles import ANSWERS, is_test, spec_of
 
-_ANSWERS = ("return_value", "side_effect")
 _OTHER_OPTIONS = "the migrated code passes other options to `ClientConfig`"
 _MOVED = {
     "ClientConfig": {"extensions": "in the headers of its `httpx_client`"},
@@ -98,8 +97,8 @@ def fake_the_transport(tree: ast.Module) -> Iterator[Fix]:
     if "jsonrpc" not in module.text or "post" not in module.text or not is_test(module):
         return
     set_up = (node for node in module.attributes.get("post", ()) if not call_of(node))
-    faked = [node for node in set_up if isinstance(node.ctx, ast.Store) or last_name(parent(node)) in _ANSWERS]
-    patched = [node for node in module.nodes(ast.Constant) if (string(node) or "").endswith("AsyncClient.post")]
+    faked = [node for node in set_up if isinstance(node.ctx, ast.Store) or last_name(parent(node)) in ANSWERS]
+    patched = [node for text, nodes in module.strings.items() if text.endswith("AsyncClient.post") for node in nodes]
     if (faked or patched) and module.project.memo(_only_the_sdk_posts):
         advice = "a 1.x client no longer calls `post`: give its httpx client an `httpx.MockTransport` instead"
         yield from (manual(node, advice).ambiguous() for node in (*faked, *patched))

@@ -11,7 +11,7 @@ from a2a_migrate.analysis.classes import hierarchy, member_binders, sdk_bases
 from a2a_migrate.analysis.flow import places, reads_of
 from a2a_migrate.analysis.inference import MOCK_CLASSES, type_of
 from a2a_migrate.analysis.models import field_names
-from a2a_migrate.analysis.module import Module, module_of, scope_of
+from a2a_migrate.analysis.module import Module, assigned_value, module_of, scope_of
 from a2a_migrate.analysis.project import Project
 from a2a_migrate.analysis.recorded import calls_mocked_alike
 from a2a_migrate.analysis.relevance import imported_module, is_test_file
@@ -33,6 +33,7 @@ from a2a_migrate.analysis.types import Class, holds_sdk
 
 Chain = tuple[str, ...]
 UNSEEN: Chain = ("**",)  # Stands for whatever else is set in a way that a constructor could not repeat.
+ANSWERS = ("return_value", "side_effect")
 _MOCK_OPTIONS = ("spec", "spec_set", "name", "instance")
 
 
@@ -132,13 +133,6 @@ def holder_of(value: ast.expr) -> ast.expr | None:
         case ast.Assign(targets=[target]) | ast.AnnAssign(target=target) if access_path(target):
             return target
     return None
-
-
-def assigned_value(node: ast.expr) -> ast.expr:
-    """Look through a variable that is assigned once."""
-    binders = module_of(node).bindings(node.id, node) if isinstance(node, ast.Name) else []
-    assignment = parent(binders[0]) if len(binders) == 1 else None
-    return assignment.value if isinstance(assignment, ast.Assign) else node
 
 
 def elements(value: ast.expr) -> list[ast.expr] | None:

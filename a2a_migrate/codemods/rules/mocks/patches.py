@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from a2a_migrate.analysis import sdk
 from a2a_migrate.analysis.inference import type_of
-from a2a_migrate.analysis.module import Module, module_of
+from a2a_migrate.analysis.module import Module, assigned_value, module_of
 from a2a_migrate.analysis.syntax import argument, keyword, last_name
 from a2a_migrate.analysis.types import External, OwnModule, Symbol
 from a2a_migrate.analysis.variables import binder_type, resolve
@@ -15,7 +15,6 @@ from a2a_migrate.codemods.edits import Append, Fix, Ref, code, fix, manual, put
 from a2a_migrate.codemods.registry import rule
 from a2a_migrate.codemods.rules.client.configs import hides_options
 from a2a_migrate.codemods.rules.client.factories import CONNECTIONS, factory_is_replaced
-from a2a_migrate.codemods.rules.mocks.doubles import assigned_value
 from a2a_migrate.codemods.rules.mocks.targets import respelled, text_of
 from a2a_migrate.codemods.rules.names import change_of
 from a2a_migrate.codemods.rules.server.classes import SUCCESSORS

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from a2a_migrate.analysis.flow import changes_in_place
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import OPAQUE, Field, Model, enum_members, held_by, models
-from a2a_migrate.analysis.module import module_of, scope_of
+from a2a_migrate.analysis.module import assigned_value, module_of, scope_of
 from a2a_migrate.analysis.syntax import (
     block_of,
     call_of,
@@ -38,7 +38,6 @@ from a2a_migrate.codemods.rules.mocks.doubles import (
     Chain,
     Double,
     Doubles,
-    assigned_value,
     chain_above,
     elements,
     holder_of,

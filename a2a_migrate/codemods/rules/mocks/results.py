@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from a2a_migrate.analysis.classes import hierarchy, member_binders
 from a2a_migrate.analysis.inference import type_of
 from a2a_migrate.analysis.models import enum_members
-from a2a_migrate.analysis.module import module_of
+from a2a_migrate.analysis.module import assigned_value, module_of
 from a2a_migrate.analysis.parameters import declared_type
 from a2a_migrate.analysis.recorded import calls_mocked_by
 from a2a_migrate.analysis.syntax import last_name, parent, string
@@ -14,21 +14,19 @@ from a2a_migrate.analysis.types import Instance, Type, is_text, sdk_names, union
 from a2a_migrate.codemods.coercion import member_code
 from a2a_migrate.codemods.edits import Fix, fix, put
 from a2a_migrate.codemods.registry import rule
-from a2a_migrate.codemods.rules.mocks.doubles import assigned_value, holder_of, is_test
-
-_ANSWERS = ("return_value", "side_effect")
+from a2a_migrate.codemods.rules.mocks.doubles import ANSWERS, holder_of, is_test
 
 
 @rule("mock-object", ast.Module)
 def return_members(tree: ast.Module) -> Iterator[Fix]:
     if not is_test(module := module_of(tree)):
         return
-    for name in _ANSWERS:
+    for name in ANSWERS:
         for target in module.attributes.get(name, ()):
             if isinstance(statement := parent(target), ast.Assign) and target in statement.targets:
                 yield from _as_real_results(target.value, statement.value, name)
     for named in module.nodes(ast.keyword):
-        if named.arg in _ANSWERS and isinstance(call := parent(named), ast.Call):
+        if named.arg in ANSWERS and isinstance(call := parent(named), ast.Call):
             yield from _as_real_results(holder_of(call) or call, named.value, named.arg)
 
 
