@@ -191,8 +191,10 @@ def test_middleware_that_cannot_be_widened_is_reported(test, advice, tmp_path):
     assert advice in finding
 
 
-def test_a_guard_is_followed_into_helpers_and_other_files(tmp_path):
-    (tmp_path / "policy.py").write_text('WRITES = {"message/send"}\n\ndef is_write(name):\n    return name in WRITES\n')
+@pytest.mark.parametrize("writes", ["WRITES", "frozenset(WRITES)", "WRITES.union(())"])
+def test_a_guard_is_followed_into_helpers_and_other_files(writes, tmp_path):
+    policy = f'WRITES = {{"message/send"}}\n\ndef is_write(name):\n    return name in {writes}\n'
+    (tmp_path / "policy.py").write_text(policy)
     guard = """
         from policy import is_write
         from starlette.middleware.base import BaseHTTPMiddleware

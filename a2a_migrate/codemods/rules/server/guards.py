@@ -69,19 +69,9 @@ def _code_run_by(middleware: Def) -> list[Def]:
     return found
 
 
-def _is_matched_against(read: ast.AST) -> bool:
-    above = parent(read)
-    if isinstance(above, ast.Attribute):
-        return above.attr in ("get", "items", "keys", "match", "search", "fullmatch")
-    if isinstance(above, ast.Call):
-        return isinstance(above.func, ast.Attribute) and read is not above.func and hasattr(str, above.func.attr)
-    return not isinstance(above, ast.keyword | ast.FormattedValue | ast.Return | ast.Assign | ast.Dict | ast.Await)
-
-
 def _strings_read_by(function: Def) -> Iterator[ast.Constant]:
     """The strings in a function, and in the values that it reads from outside."""
-    loads = (node for node in ast.walk(function) if isinstance(getattr(node, "ctx", None), ast.Load))
-    reads = filter(_is_matched_against, loads)
+    reads = (node for node in ast.walk(function) if isinstance(getattr(node, "ctx", None), ast.Load))
     values = (value for read in reads if isinstance(read, ast.Name | ast.Attribute) for value, _ in origins(read))
     for holder in (function, *(value for value in values if isinstance(value, ast.expr))):
         yield from (node for node in ast.walk(holder) if isinstance(node, ast.Constant) and string(node))
