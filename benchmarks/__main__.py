@@ -1,4 +1,4 @@
-"""Every speed benchmark, one after the other: `python -m benchmarks`. It takes about a quarter of an hour."""
+"""Every speed benchmark, one after the other: `python -m benchmarks`."""
 
 import subprocess
 import sys
